@@ -1,0 +1,26 @@
+import { setFlagsFromString } from 'node:v8'
+import { Command } from 'commander'
+import type { Gateway } from '../app.ts'
+import type { DemoTokens } from '../http/playground.ts'
+import { readSettings, type Settings } from '../platform/settings.ts'
+
+export const serve = new Command('serve')
+  .description('migrate the database, then serve it')
+  .action(async () => {
+    const { url } = await serveUntilSignal(readSettings())
+    console.log(`Shelfgate is serving ${url}`)
+  })
+
+/** The first SIGTERM or SIGINT lets open work finish; the second ends the process at once. */
+export async function serveUntilSignal(settings: Settings, demoTokens?: DemoTokens): Promise<Gateway> {
+  // By default V8 lets a heap grow to four times what is alive in it, and most of this one is cache.
+  setFlagsFromString('--heap-growing-percent=30')
+  const { startGateway } = await import('../app.ts')
+  const gateway = await startGateway(settings, { demoTokens })
+  const stop = (): void => {
+    process.off('SIGTERM', stop).off('SIGINT', stop)
+    void gateway.shop.close()
+  }
+  process.on('SIGTERM', stop).on('SIGINT', stop)
+  return gateway
+}

@@ -1,0 +1,55 @@
+import { insertNew } from '../../platform/database/insert-new.ts'
+import { join } from '../../platform/database/sql.ts'
+import type { Transaction } from '../../platform/write.ts'
+import { productSaved } from './catalog.events.ts'
+import { BULK_SIZE, recordBulkChange, recordChange } from './record-change.ts'
+import { lockProducts } from './select-products.ts'
+
+/** A new product that has passed `productRules`. */
+export interface ProductDraft {
+  sku: string
+  name: string
+  description?: string | null
+  imageUrl?: string | null
+  price?: bigint | null
+  stock: number
+  brandId?: number | null
+}
+
+export async function productIdsBySku(
+  tx: Transaction,
+  skus: readonly string[],
+): Promise<Map<string, number>> {
+  if (skus.length === 0) return new Map()
+  const rows = await tx.db.$queryRaw<{ id: number; sku: string }[]>`
+    SELECT id, sku FROM products WHERE sku IN (${join(skus)}) AND deleted = 0`
+  return new Map(rows.map(({ id, sku }) => [sku, id]))
+}
+
+/** Adds products whose SKUs the transaction has found free, and returns their ids in the drafts' order. */
+export async function addProducts(tx: Transaction, drafts: readonly ProductDraft[]): Promise<number[]> {
+  const rows = drafts
+    .toSorted((a, b) => (a.sku < b.sku ? -1 : 1))
+    .map((draft) => ({
+      sku: draft.sku,
+      name: draft.name,
+      description: draft.description ?? null,
+      image_url: draft.imageUrl ?? null,
+      price: draft.price ?? null,
+      stock: draft.stock,
+      brand_id: draft.brandId ?? null,
+      created_at: tx.now,
+      updated_at: tx.now,
+    }))
+  await insertNew(tx, 'products', rows)
+
+  const idsBySku = await productIdsBySku(
+    tx,
+    drafts.map(({ sku }) => sku),
+  )
+  const ids = drafts.map(({ sku }) => idsBySku.get(sku)!)
+  for (const id of ids) tx.emit(productSaved, id)
+  if (ids.length > BULK_SIZE) recordBulkChange(tx)
+  else for (const product of (await lockProducts(tx, ids)).values()) recordChange(tx, null, product)
+  return ids
+}

@@ -1,0 +1,30 @@
+import { caseOf, join, raw } from '../../platform/database/sql.ts'
+import type { Transaction } from '../../platform/write.ts'
+import type { Product } from './product.types.ts'
+import { recordChange } from './record-change.ts'
+
+const columns = { stock: raw('stock'), likeCount: raw('like_count') }
+
+/** Adds to a count of many products in one statement, and updates `locked`, which came from `lockProducts`. */
+export async function moveCounts(
+  tx: Transaction,
+  count: keyof typeof columns,
+  locked: Map<number, Product>,
+  deltas: ReadonlyMap<number, number>,
+): Promise<void> {
+  const moves = [...deltas].filter(([, delta]) => delta !== 0)
+  if (moves.length === 0) return
+  const column = columns[count]
+  const delta = caseOf('id', moves)
+  const moved = await tx.db.$executeRaw`
+    UPDATE products SET ${column} = ${column} + ${delta}
+    WHERE id IN (${join(moves.map(([id]) => id))}) AND ${column} + ${delta} >= 0`
+  if (moved !== moves.length) throw new Error(`A product's ${count} would have fallen below zero.`)
+
+  for (const [id, delta] of moves) {
+    const before = locked.get(id)!
+    const after = { ...before, [count]: before[count] + delta }
+    locked.set(id, after)
+    recordChange(tx, before, after)
+  }
+}

@@ -1,0 +1,67 @@
+import { globalId } from '../../graphql/relay/global-id.ts'
+import type { Queries } from '../../platform/database/database.ts'
+import { empty, join, sql, type Sql } from '../../platform/database/sql.ts'
+import { Refusal } from '../../platform/refusal.ts'
+import type { Shop } from '../../platform/shop.ts'
+import type { Transaction } from '../../platform/write.ts'
+import type { Product } from './product.types.ts'
+
+type Text = string | null
+type Columns = [number, string, string, Text, Text, Text, number, number | null, number, number, number]
+
+/** Products on sale, ready to serve. */
+export async function selectProducts(
+  { currency }: Shop,
+  db: Queries,
+  where: Sql,
+  lock: Sql = empty,
+): Promise<Product[]> {
+  // Prisma's cost is by the column, so the database packs a row into one.
+  const rows = await db.$queryRaw<{ packed: string }[]>`
+    SELECT CAST(JSON_ARRAY(
+      id, sku, name, description, image_url, CAST(price AS CHAR), stock, brand_id, like_count, created_at, updated_at
+    ) AS CHAR) AS packed
+    FROM products WHERE ${where} AND deleted = 0 ORDER BY id ${lock}`
+  return rows.map(({ packed }) => {
+    const [rowId, sku, name, description, imageUrl, price, stock, brandId, likeCount, createdAt, updatedAt] =
+      JSON.parse(packed) as Columns
+    const minorPrice = price === null ? null : BigInt(price)
+    return {
+      rowId,
+      id: globalId('Product', rowId),
+      sku,
+      name,
+      description,
+      imageUrl,
+      minorPrice,
+      price: minorPrice === null ? null : currency.money(minorPrice),
+      stock,
+      brandId,
+      likeCount,
+      createdAt,
+      updatedAt,
+    }
+  })
+}
+
+/** Locks in the order of ids, so that two writes never wait for each other crosswise. Deleted products are left out. */
+export async function lockProducts(tx: Transaction, ids: readonly number[]): Promise<Map<number, Product>> {
+  if (ids.length === 0) return new Map()
+  const products = await selectProducts(
+    tx.shop,
+    tx.db,
+    sql`id IN (${join([...new Set(ids)])})`,
+    tx.shop.dialect.forUpdate,
+  )
+  return new Map(products.map((product) => [product.rowId, product]))
+}
+
+export function noSuchProduct(...field: PropertyKey[]): Refusal {
+  return new Refusal('NOT_FOUND', 'No product has this id.', field)
+}
+
+export async function lockProduct(tx: Transaction, id: number, field: string): Promise<Product> {
+  const product = (await lockProducts(tx, [id])).get(id)
+  if (!product) throw noSuchProduct(field)
+  return product
+}

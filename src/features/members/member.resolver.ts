@@ -1,0 +1,24 @@
+import { Ctx, Query, Resolver } from 'type-graphql'
+import type { Context } from '../../graphql/context.ts'
+import { splitGlobalId } from '../../graphql/relay/global-id.ts'
+import { Member, toMember } from './member.types.ts'
+
+/** Whether the viewer may see what belongs to a member. A stranger is asked to sign in. */
+export function isOwnerOrStaff(ctx: Context, memberId: string): boolean {
+  const viewer = ctx.member()
+  return viewer.isStaff || viewer.memberId === memberId
+}
+
+export function findMember(ctx: Context, id: string): Member | null {
+  const { key } = splitGlobalId(id)
+  return ctx.viewer() && isOwnerOrStaff(ctx, key) ? toMember(key) : null
+}
+
+@Resolver()
+export class MemberResolver {
+  @Query(() => Member, { nullable: true, description: 'The signed-in member; null without a token.' })
+  viewer(@Ctx() ctx: Context): Member | null {
+    const viewer = ctx.viewer()
+    return viewer && toMember(viewer.memberId)
+  }
+}

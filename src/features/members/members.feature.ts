@@ -1,0 +1,7 @@
+import type { Feature } from '../../graphql/feature.ts'
+import { findMember, MemberResolver } from './member.resolver.ts'
+
+export const members: Feature = {
+  resolvers: [MemberResolver],
+  nodes: { Member: findMember },
+}

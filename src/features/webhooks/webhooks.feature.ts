@@ -1,0 +1,3 @@
+import type { Feature } from '../../graphql/feature.ts'
+
+export const webhooks: Feature = {}

@@ -1,0 +1,102 @@
+import type { Viewer } from '../platform/auth/viewer.ts'
+import { TTL_MS, type Loader, type Reading } from '../platform/cache/cache.ts'
+import type { Entry } from '../platform/cache/layer.ts'
+import type { Day } from '../platform/calendar.ts'
+import type { Currency } from '../platform/currency.ts'
+import type { Dialect } from '../platform/database/dialect.ts'
+import { allOf, andThen, type MaybeAsync } from '../platform/maybe-async.ts'
+import type { Shop } from '../platform/shop.ts'
+import { clientError } from './errors.ts'
+
+/** What an answer was made from, which decides for whom and how long it may be cached. */
+export class Footprint {
+  readonly entries: Entry<unknown>[] = []
+  /** The change log's position when the request began. */
+  readonly position: number
+  expiresAt: number
+  isPrivate = false
+  isCacheable = true
+
+  constructor(shop: Shop) {
+    this.position = shop.changes.position
+    this.expiresAt = shop.now() + TTL_MS
+  }
+
+  readonly use = <Value>(entry: Entry<Value>): Value => {
+    this.entries.push(entry)
+    this.expiresAt = Math.min(this.expiresAt, entry.expiresAt)
+    return entry.value
+  }
+}
+
+/** A resolver's only way to data, the viewer and the clock, so that each use leaves its footprint. */
+export class Context {
+  readonly footprint: Footprint
+  readonly currency: Currency
+  readonly dialect: Dialect
+
+  constructor(
+    private readonly openShop: Shop,
+    private readonly asker: Viewer | null,
+  ) {
+    this.footprint = new Footprint(openShop)
+    this.currency = openShop.currency
+    this.dialect = openShop.dialect
+  }
+
+  /** For writes and direct reads. Nothing tags those, so the answer is not cached. */
+  get shop(): Shop {
+    this.footprint.isCacheable = false
+    return this.openShop
+  }
+
+  viewer(): Viewer | null {
+    this.footprint.isPrivate = true
+    return this.asker
+  }
+
+  member(): Viewer {
+    const viewer = this.viewer()
+    if (!viewer) throw clientError('UNAUTHENTICATED', 'This needs a token in the Authorization header.')
+    return viewer
+  }
+
+  staff(): Viewer {
+    const viewer = this.member()
+    if (!viewer.isStaff) throw clientError('FORBIDDEN', 'This needs a token with the role "admin".')
+    return viewer
+  }
+
+  load<Key, Value>(loader: Loader<Key, Value>, key: Key | null): MaybeAsync<Value | null> {
+    return key === null ? null : andThen(this.openShop.cache.row(loader, key), this.footprint.use)
+  }
+
+  loadMany<Key, Value>(loader: Loader<Key, Value>, keys: readonly Key[]): MaybeAsync<(Value | null)[]> {
+    const { cache } = this.openShop
+    return andThen(allOf(keys.map((key) => cache.row(loader, key))), (entries) =>
+      entries.map(this.footprint.use),
+    )
+  }
+
+  read<Value>(reading: Reading<Value>): MaybeAsync<Value> {
+    return andThen(this.openShop.cache.read(reading), this.footprint.use)
+  }
+
+  /** The time, for an answer that holds until the moment that `until` works out from it. */
+  now(until: (now: number) => number): number {
+    const now = this.openShop.now()
+    this.footprint.expiresAt = Math.min(this.footprint.expiresAt, until(now))
+    return now
+  }
+
+  /** The shop's day, for an answer that holds until its end. */
+  today(): Day {
+    const { calendar } = this.openShop
+    return calendar.dayAt(this.now((now) => calendar.dayAt(now).endsAt))
+  }
+
+  /** A module's own `perShop` state. It must hold nothing that could make an answer out of date. */
+  state<State>(stateOf: (shop: Shop) => State): State {
+    return stateOf(this.openShop)
+  }
+}

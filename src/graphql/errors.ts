@@ -1,0 +1,27 @@
+import { unwrapResolverError } from '@apollo/server/errors'
+import { GraphQLError, type GraphQLFormattedError } from 'graphql'
+import type { Logger } from 'pino'
+import { Refusal } from '../platform/refusal.ts'
+
+/** An error that the client may read. With a status, it refuses the whole request. */
+export function clientError(code: string, message: string, status?: number): GraphQLError {
+  return new GraphQLError(message, { extensions: status ? { code, http: { status } } : { code } })
+}
+
+export const INTERNAL_ERROR: GraphQLFormattedError = {
+  message: 'Internal server error.',
+  extensions: { code: 'INTERNAL_SERVER_ERROR' },
+}
+
+/** Every GraphQL error leaves through here. What was not written for the client goes to the log alone. */
+export function formatError(
+  log: Logger,
+  formatted: GraphQLFormattedError,
+  error: unknown,
+): GraphQLFormattedError {
+  const cause = unwrapResolverError(error)
+  if (cause instanceof Refusal) return { ...formatted, extensions: { code: 'BAD_USER_INPUT' } }
+  if (formatted.extensions?.code !== 'INTERNAL_SERVER_ERROR') return formatted
+  log.error({ err: cause, path: formatted.path }, 'A request failed')
+  return { ...formatted, ...INTERNAL_ERROR }
+}

@@ -1,0 +1,97 @@
+import type { Loader } from '../../platform/cache/cache.ts'
+import { allConditions, raw, sql, type Sql } from '../../platform/database/sql.ts'
+import type { MaybeAsync } from '../../platform/maybe-async.ts'
+import type { Shop } from '../../platform/shop.ts'
+import type { Context } from '../context.ts'
+import type { Connection, PageArgs } from './connection.ts'
+import type { Position } from './cursor.ts'
+import { paginate } from './paginate.ts'
+import { scanRuns } from './runs.ts'
+
+/** A list that one index holds in order, down to the id. */
+export interface Keyset {
+  /** Names the list's kind and order in its cursors, as `Product.LATEST`. */
+  sort: string
+  /** Tells apart the lists of one sort: every value that `source` uses. */
+  scope: string
+  /** A whole-number column that is never null here. Without one, the list is in the order of its ids. */
+  key?: string
+  id: string
+  descending: boolean
+  /** Every tag whose change could add, remove or move an item. */
+  tags: string[]
+  /** Called only when the database has to be asked. */
+  source(): { from: Sql; where: (Sql | false | undefined)[] }
+}
+
+export function keysetPage<Item>(
+  ctx: Context,
+  keyset: Keyset,
+  args: PageArgs,
+  loader: Loader<number, Item>,
+): MaybeAsync<Connection<Item>> {
+  const { sort, tags } = keyset
+  const name = `${sort}:${keyset.scope}`
+  return paginate(
+    ctx,
+    {
+      sort,
+      descending: keyset.descending,
+      scan: (from, descending, limit) =>
+        scanRuns(
+          ctx,
+          {
+            name,
+            tags,
+            descending,
+            select: (shop, from, limit) => selectPositions(shop, keyset, from, descending, limit),
+          },
+          from,
+          limit,
+        ),
+      count: () => ctx.read({ key: `count:${name}`, tags, load: (shop) => countAll(shop, keyset) }),
+    },
+    args,
+    loader,
+  )
+}
+
+async function selectPositions(
+  { db, dialect }: Shop,
+  keyset: Keyset,
+  from: Position | null,
+  descending: boolean,
+  limit: number,
+): Promise<Position[]> {
+  const source = keyset.source()
+  const id = raw(keyset.id)
+  const key = keyset.key === undefined ? undefined : raw(keyset.key)
+  const [beyond, direction] = descending ? [raw('<'), raw('DESC')] : [raw('>'), raw('ASC')]
+  const select = (condition?: Sql): Sql => sql`
+    SELECT ${key ?? raw('0')} AS sortKey, ${id} AS sortId FROM ${source.from}
+    WHERE ${allConditions([...source.where, condition])}`
+
+  let rows: Sql
+  if (!from) rows = select()
+  else if (!key) rows = select(sql`${id} ${beyond} ${from.id}`)
+  else
+    rows = dialect.either(
+      select,
+      sql`${key} = ${from.key} AND ${id} ${beyond} ${from.id}`,
+      sql`${key} ${beyond} ${from.key}`,
+    )
+
+  const order = key ? sql`sortKey ${direction}, sortId ${direction}` : sql`sortId ${direction}`
+  const found = await db.$queryRaw<
+    Record<'sortKey' | 'sortId', number | bigint>[]
+  >`${rows} ORDER BY ${order} LIMIT ${limit}`
+  return found.map(({ sortKey, sortId }) => ({ key: BigInt(sortKey), id: Number(sortId) }))
+}
+
+async function countAll({ db }: Shop, keyset: Keyset): Promise<number> {
+  const { from, where } = keyset.source()
+  const [row] = await db.$queryRaw<
+    { count: bigint }[]
+  >`SELECT COUNT(*) AS count FROM ${from} WHERE ${allConditions(where)}`
+  return Number(row!.count)
+}

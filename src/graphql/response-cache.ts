@@ -1,0 +1,35 @@
+import type { Viewer } from '../platform/auth/viewer.ts'
+import { Layer } from '../platform/cache/layer.ts'
+import type { Shop } from '../platform/shop.ts'
+import type { Footprint } from './context.ts'
+
+/** Whole responses by request. One that touched the viewer is found only by that same viewer. */
+export class ResponseCache<Response> {
+  readonly layer: Layer<Response>
+
+  constructor(shop: Shop) {
+    this.layer = new Layer(shop, 'responses')
+  }
+
+  get(request: string, viewer: Viewer | null): Response | undefined {
+    return (this.layer.get(request) ?? this.layer.get(privateKey(request, viewer)))?.value
+  }
+
+  /** `request` must begin with a letter, which no private key does. */
+  set(request: string, viewer: Viewer | null, response: Response, footprint: Footprint): void {
+    const { entries, position, expiresAt, isPrivate } = footprint
+    const tags = new Set<string>()
+    for (const entry of entries) for (const tag of entry.tags) tags.add(tag)
+    this.layer.set(isPrivate ? privateKey(request, viewer) : request, {
+      value: response,
+      tags: [...tags],
+      position,
+      expiresAt,
+    })
+  }
+}
+
+/** No member's id holds a NUL, so no two viewers share a key. */
+function privateKey(request: string, viewer: Viewer | null): string {
+  return viewer ? `\0${viewer.isStaff}:${viewer.memberId}\0${request}` : `\0\0${request}`
+}

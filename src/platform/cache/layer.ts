@@ -1,0 +1,56 @@
+import { LRUCache } from 'lru-cache'
+import type { Shop } from '../shop.ts'
+import type { Stamp } from './change-history.ts'
+
+export interface Entry<Value> extends Stamp {
+  readonly value: Value
+  readonly expiresAt: number
+}
+
+/** How `CACHE_MB` is divided. */
+const SHARES = { rows: 0.68, pages: 0.14, responses: 0.18 }
+const BYTES_PER_ENTRY = 200
+
+/** Entries in this process, bounded in bytes. It returns only those that are still good. */
+export class Layer<Value> {
+  private readonly entries: LRUCache<string, Entry<Value>>
+
+  constructor(
+    private readonly shop: Shop,
+    readonly name: keyof typeof SHARES,
+  ) {
+    this.entries = new LRUCache({
+      maxSize: Math.max(1, Math.floor(shop.settings.CACHE_MB * 2 ** 20 * SHARES[name])),
+      sizeCalculation: ({ value, tags }, key) =>
+        BYTES_PER_ENTRY + key.length + tags.length * 16 + bytesOf(value),
+    })
+  }
+
+  get bytes(): number {
+    return this.entries.calculatedSize
+  }
+
+  get(key: string): Entry<Value> | undefined {
+    const entry = this.entries.get(key)
+    return entry && this.isGood(entry) ? entry : undefined
+  }
+
+  set(key: string, entry: Entry<Value>): void {
+    this.entries.set(key, entry)
+  }
+
+  isGood(entry: Entry<unknown>): boolean {
+    return this.shop.changes.isCurrent(entry) && this.shop.now() < entry.expiresAt
+  }
+}
+
+/** About what V8 spends on a value, beyond the slot that points to it. */
+function bytesOf(value: unknown): number {
+  if (typeof value === 'string') return 16 + value.length * (/[\u0100-\uffff]/.test(value) ? 2 : 1)
+  if (typeof value !== 'object' || value === null) return typeof value === 'bigint' ? 24 : 4
+  if (ArrayBuffer.isView(value)) return 200 + value.byteLength
+  if (value instanceof Set || value instanceof Map) return 2 * bytesOf([...value])
+  let bytes = 24
+  for (const part of Object.values(value)) bytes += 8 + bytesOf(part)
+  return bytes
+}

@@ -1,0 +1,68 @@
+import { circuitBreaker, ConsecutiveBreaker, handleAll, type CircuitBreakerPolicy } from 'cockatiel'
+import type { Redis as Client } from 'ioredis'
+import type { Logger } from 'pino'
+
+const COMMAND_TIMEOUT_MS = 200
+const RETRY_AFTER_MS = 2000
+
+/** Redis as a helper that the shop can do without: no call to it throws, or waits for long. */
+export class Redis {
+  readonly breaker: CircuitBreakerPolicy = circuitBreaker(handleAll, {
+    breaker: new ConsecutiveBreaker(2),
+    halfOpenAfter: RETRY_AFTER_MS,
+  })
+  private readonly connections: Client[]
+
+  private constructor(
+    private readonly client: Client,
+    private readonly shopId: string,
+    log: Logger,
+  ) {
+    this.connections = [client]
+    this.breaker.onBreak(() => log.warn('Redis does not answer; going on without it'))
+    this.breaker.onReset(() => log.info('Redis answers again'))
+  }
+
+  static async connect(url: string, shopId: string, log: Logger): Promise<Redis> {
+    const { Redis: Client } = await import('ioredis')
+    const client = new Client(url, {
+      lazyConnect: true,
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 1,
+      commandTimeout: COMMAND_TIMEOUT_MS,
+      connectTimeout: 1000,
+      retryStrategy: () => 500,
+    })
+    client.on('error', (error: Error) => log.debug({ err: error }, 'Redis connection failed'))
+    await client.connect().catch((error: Error) => log.warn(`Redis is not reachable yet: ${error.message}`))
+    return new Redis(client, shopId, log)
+  }
+
+  /** This shop's own spelling of a key or a channel. */
+  key(name: string): string {
+    return `shelfgate:${this.shopId}:${name}`
+  }
+
+  /** The commands' result, or undefined when Redis fails or has just failed. */
+  attempt<Result>(commands: (client: Client) => Promise<Result>): Promise<Result | undefined> {
+    return this.breaker.execute(() => commands(this.client)).catch(() => undefined)
+  }
+
+  publish(channel: string, message: string): void {
+    void this.attempt((client) => client.publish(this.key(channel), message))
+  }
+
+  /** Messages sent while Redis is away are lost. */
+  subscribe(channel: string, onMessage: (message: string) => void): void {
+    const subscriber = this.client.duplicate({ lazyConnect: false, autoResubscribe: false })
+    const ignore = (): void => {}
+    subscriber.on('error', ignore)
+    subscriber.on('ready', () => void subscriber.subscribe(this.key(channel)).catch(ignore))
+    subscriber.on('message', (_channel: string, message: string) => onMessage(message))
+    this.connections.push(subscriber)
+  }
+
+  close(): void {
+    for (const connection of this.connections) connection.disconnect()
+  }
+}

@@ -1,0 +1,87 @@
+import { code as currencyByCode } from 'currency-codes'
+import { IANAZone } from 'luxon'
+import { z } from 'zod'
+import { wholeNumber } from './input.ts'
+
+const address = (protocol: RegExp, example: string): z.ZodURL =>
+  z.url({ protocol, hostname: /./, error: `must be an address such as ${example}` })
+const httpAddress = address(/^https?$/, 'https://host')
+const count = (min: number, max: number): z.ZodType<number> => z.preprocess(Number, wholeNumber(min, max))
+const flag = z.stringbool({ error: 'must be true or false' }).default(false)
+const list = (item: z.ZodType<string, string> = z.string()): z.ZodType<string[]> =>
+  z
+    .string()
+    .transform((text) => text.split(',').flatMap((part) => part.trim() || []))
+    .pipe(z.array(item))
+    .default([])
+
+const fields = z.object({
+  HOST: z.string().default('127.0.0.1'),
+  PORT: count(0, 65_535).default(4000),
+  DATA_DIR: z.string().default('./data'),
+  DATABASE_URL: address(/^(mysql|mariadb)$/, 'mysql://user:password@host/database').optional(),
+  REDIS_URL: address(/^rediss?$/, 'redis://host:6379').optional(),
+  OPENSEARCH_URL: httpAddress.optional(),
+  CACHE_MB: count(0, 65_536).default(160),
+  LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+
+  JWT_SECRET: z.string().min(16, 'must be at least 16 characters long').optional(),
+  JWKS_URL: httpAddress.optional(),
+  JWT_ISSUER: z.string().optional(),
+  JWT_AUDIENCE: z.string().optional(),
+  JWT_ROLE_CLAIM: z.string().default('role'),
+
+  CURRENCY: z
+    .string()
+    .toUpperCase()
+    .refine((code) => currencyByCode(code) !== undefined, 'must be an ISO 4217 code such as USD')
+    .default('USD'),
+  TIME_ZONE: z
+    .string()
+    .refine((zone) => zone === 'UTC' || IANAZone.isValidZone(zone), 'must be a time zone such as Asia/Seoul')
+    .default('UTC'),
+  ORDER_HOLD_SECONDS: count(1, 31_536_000).default(3600),
+
+  RATE_LIMIT_PER_MINUTE: count(0, 1_000_000_000).default(60_000),
+  CORS_ORIGINS: list(),
+  TRUST_PROXY: z.string().optional(),
+  PERSISTED_QUERIES: list(),
+  PERSISTED_QUERIES_ONLY: flag,
+
+  WEBHOOK_URL: httpAddress.optional(),
+  WEBHOOK_SECRET: z
+    .string()
+    .regex(/^whsec_[A-Za-z0-9+/]{32,86}={0,2}$/, 'must be whsec_ followed by 24 to 64 bytes in base64')
+    .optional(),
+
+  OPEN_LIBRARY_URL: httpAddress.default('https://openlibrary.org'),
+  OPEN_LIBRARY_CONTACT: z.string().optional(),
+  KAKAO_URL: httpAddress.default('https://dapi.kakao.com'),
+  KAKAO_API_KEY: z.string().optional(),
+  IMPORT_BESTSELLERS: flag,
+  OUTBOUND_ALLOW: list(z.string().regex(/^.+:\d+$/, 'must list host:port pairs')),
+})
+
+export type Settings = z.output<typeof fields>
+
+const allOrNone: (keyof Settings)[][] = [
+  ['JWKS_URL', 'JWT_ISSUER', 'JWT_AUDIENCE'],
+  ['WEBHOOK_URL', 'WEBHOOK_SECRET'],
+]
+
+/** Checks the environment. A message names the setting but never its value, which may be a secret. */
+export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
+  const parsed = fields.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)))
+  if (!parsed.success) {
+    throw new Error(
+      parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join('; '),
+    )
+  }
+  for (const names of allOrNone) {
+    const missing = names.filter((name) => parsed.data[name] === undefined)
+    if (missing.length > 0 && missing.length < names.length) {
+      throw new Error(`${missing.join(' and ')}: missing. Set all of ${names.join(', ')}, or none.`)
+    }
+  }
+  return parsed.data
+}

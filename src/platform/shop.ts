@@ -1,0 +1,114 @@
+import { randomInt, randomUUID } from 'node:crypto'
+import { destination, pino, type Logger } from 'pino'
+import { Cache } from './cache/cache.ts'
+import { ChangeLog } from './cache/change-log.ts'
+import { Calendar } from './calendar.ts'
+import { Currency } from './currency.ts'
+import { openDatabase, type Database, type Queries } from './database/database.ts'
+import type { Dialect } from './database/dialect.ts'
+import { migrate } from './database/migrate.ts'
+import type { StatementObserver } from './database/observe.ts'
+import type { Listener } from './events.ts'
+import { Redis } from './redis.ts'
+import type { Settings } from './settings.ts'
+import { Transaction } from './write.ts'
+
+/** What a feature works with: one shop's settings and connections in this process. */
+export interface Shop {
+  /** The same on every instance of this shop, and on no other shop. */
+  readonly id: string
+  readonly settings: Settings
+  readonly log: Logger
+  readonly currency: Currency
+  readonly calendar: Calendar
+  /** For reads. Whatever changes an answer goes through `write`. */
+  readonly db: Queries
+  readonly dialect: Dialect
+  readonly redis: Redis | undefined
+  readonly changes: ChangeLog
+  readonly cache: Cache
+  readonly now: () => number
+  /** From 0 up to but not including `limit`, from a cryptographic source. */
+  readonly randomInt: (limit: number) => number
+  write<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>
+  /** Adds a step to `close`. Steps run in reverse order. */
+  onClose(step: () => unknown): void
+  close(): Promise<void>
+}
+
+/** What tests steer. */
+export interface Surroundings {
+  now?: () => number
+  randomInt?: (limit: number) => number
+  observeStatement?: StatementObserver
+}
+
+/** Connects, migrates and starts to follow the change log. */
+export async function connectShop(
+  settings: Settings,
+  listeners: readonly Listener[],
+  surroundings: Surroundings,
+): Promise<Shop> {
+  const closingSteps: (() => unknown)[] = []
+  const close = async (): Promise<void> => {
+    while (closingSteps.length > 0) await closingSteps.pop()!()
+  }
+  try {
+    const log = pino({ level: settings.LOG_LEVEL }, destination(process.stderr.fd))
+    const database = await openDatabase(settings, surroundings.observeStatement)
+    closingSteps.push(() => database.close())
+    await migrate(database)
+    const id = await identify(database, settings.CURRENCY)
+
+    const redis = settings.REDIS_URL ? await Redis.connect(settings.REDIS_URL, id, log) : undefined
+    closingSteps.push(() => redis?.close())
+    const changes = await ChangeLog.follow(database, redis, log)
+    closingSteps.push(() => changes.stop())
+
+    const shop: Shop = {
+      id,
+      settings,
+      log,
+      currency: new Currency(settings.CURRENCY),
+      calendar: new Calendar(settings.TIME_ZONE),
+      db: database.client,
+      dialect: database.dialect,
+      redis,
+      changes,
+      get cache() {
+        return cache
+      },
+      now: surroundings.now ?? Date.now,
+      randomInt: surroundings.randomInt ?? ((limit) => randomInt(limit)),
+      write: (work) => Transaction.run(shop, database, listeners, work),
+      onClose: (step) => void closingSteps.push(step),
+      close,
+    }
+    const cache = new Cache(shop)
+    return shop
+  } catch (error) {
+    await close()
+    throw error
+  }
+}
+
+/** The first start names the shop and fixes its currency: stored amounts mean nothing in another. */
+async function identify({ client, dialect }: Database, currency: string): Promise<string> {
+  if ((await client.shop.count()) === 0) {
+    await client.$executeRaw`${dialect.insertIgnore} shop (id, uuid, currency) VALUES (1, ${randomUUID()}, ${currency})`
+  }
+  const stored = await client.shop.findFirstOrThrow()
+  if (stored.currency !== currency) {
+    throw new Error(`CURRENCY: is ${currency}, but this shop's prices are stored in ${stored.currency}.`)
+  }
+  return stored.uuid
+}
+
+/** State that a module keeps for each shop, such as a queue or a client, made on first use. */
+export function perShop<State>(create: (shop: Shop) => State): (shop: Shop) => State {
+  const states = new WeakMap<Shop, State>()
+  return (shop) => {
+    if (!states.has(shop)) states.set(shop, create(shop))
+    return states.get(shop)!
+  }
+}

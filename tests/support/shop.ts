@@ -1,0 +1,141 @@
+import { execFile } from 'node:child_process'
+import { createHmac, randomUUID } from 'node:crypto'
+import { rmSync } from 'node:fs'
+import { createConnection } from 'mariadb'
+import { inject, onTestFinished } from 'vitest'
+import { startGateway } from '../../src/app.ts'
+import { readSettings } from '../../src/platform/settings.ts'
+import { Client } from './client.ts'
+import { CLI, scratchFolder, startGatewayProcess, startRedis } from './servers.ts'
+
+export const JWT_SECRET = 'a-secret-that-only-the-tests-use'
+
+/** Whether this run of the tests is on MariaDB or MySQL, not on SQLite. */
+export const onMysql = () => Boolean(inject('mysqlUrl'))
+
+export function tokenOf(claims, secret = JWT_SECRET) {
+  const signed = [{ alg: 'HS256' }, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.')
+  return `${signed}.${createHmac('sha256', secret).update(signed).digest('base64url')}`
+}
+
+/** The settings of an empty shop that lasts for the running test. */
+export async function emptyShop(settings = {}) {
+  const DATA_DIR = scratchFolder()
+  onTestFinished(() => rmSync(DATA_DIR, { recursive: true, force: true }))
+  const env = { DATA_DIR, JWT_SECRET, PORT: '0', LOG_LEVEL: 'error', ...settings }
+  if (!onMysql()) return env
+
+  const name = `shop_${randomUUID().replaceAll('-', '')}`
+  const admin = await createConnection(`${inject('mysqlUrl').replace('mysql', 'mariadb')}/mysql`)
+  await admin.query(`CREATE DATABASE ${name}`).finally(() => admin.end())
+  return { DATABASE_URL: `${inject('mysqlUrl')}/${name}`, ...env }
+}
+
+/** A gateway as its viewers see it. */
+export class TestShop {
+  readonly stranger
+  readonly staff
+
+  constructor(
+    readonly url,
+    readonly env,
+  ) {
+    this.stranger = new Client(url)
+    this.staff = new Client(url, tokenOf({ sub: 'staff', role: 'admin' }))
+  }
+
+  member(name) {
+    return new Client(this.url, tokenOf({ sub: name }))
+  }
+
+  members(count) {
+    return Array.from({ length: count }, (_, index) => this.member(`member-${index}`))
+  }
+
+  addBrand(name = `Brand ${randomUUID()}`) {
+    return this.create('createBrand', { name }, 'brand { id name }')
+  }
+
+  addProduct(input = {}) {
+    const product = { sku: randomUUID(), name: 'Enamel mug', price: '10', stock: 10, ...input }
+    return this.create('createProduct', product, 'product { id sku name }')
+  }
+
+  addBook(input = {}) {
+    return this.create(
+      'createBook',
+      { title: `Book ${randomUUID()}`, authors: [], ...input },
+      'book { id title product { id } }',
+    )
+  }
+
+  async stockOf({ id }) {
+    return (await this.stranger.get('query ($id: ID!) { product(id: $id) { stock } }', { id })).stock
+  }
+
+  /** What a staff mutation made. Fails when it is refused. */
+  async create(mutation, input, fields) {
+    const { userErrors, ...made } = await this.staff.mutate(mutation, input, fields)
+    if (userErrors.length > 0) throw new Error(JSON.stringify(userErrors))
+    return Object.values(made)[0]
+  }
+}
+
+/** A gateway in this process, on a new database. `surroundings` steers its clock, random source and SQL. */
+export async function startShop(settings = {}, surroundings = {}) {
+  return startInstance(await emptyShop(settings), surroundings)
+}
+
+/** One more gateway in this process, on the database that `env` names. */
+export async function startInstance(
+  env,
+  { observeStatement = (_statement, run) => run(), ...surroundings } = {},
+) {
+  let recorded
+  const { shop, url } = await startGateway(readSettings(env), {
+    ...surroundings,
+    observeStatement(statement, run) {
+      if (!BACKGROUND_SQL.test(statement.sql)) recorded?.push(statement)
+      return observeStatement(statement, run)
+    },
+  })
+  onTestFinished(() => shop.close())
+  return Object.assign(new TestShop(url, env), {
+    inner: shop,
+    /** The SQL statements that this instance runs during `action`. */
+    async statements(action) {
+      const statements = (recorded = [])
+      await action()
+      recorded = undefined
+      return statements
+    },
+  })
+}
+
+/** What a gateway asks by itself, whether or not there is a request. */
+const BACKGROUND_SQL = /FROM changes|\bjobs\b|\bschedules\b|\bsearch_(state|queue)\b/
+
+/** A gateway in a process of its own, for tests that pause or kill it. */
+export async function spawnInstance(env) {
+  const server = await startGatewayProcess(env)
+  onTestFinished(() => server.stop())
+  return Object.assign(new TestShop(server.url, env), { server })
+}
+
+export async function throwawayRedis(port?) {
+  const redis = await startRedis(port)
+  onTestFinished(() => redis.stop())
+  return redis
+}
+
+/** Runs the built command line in the shop's data folder. */
+export function shelfgate(args, env) {
+  return new Promise((resolve) => {
+    const options = { cwd: env.DATA_DIR, env: { PATH: process.env.PATH, ...env }, maxBuffer: 2 ** 28 }
+    execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    )
+  })
+}
