@@ -14,6 +14,9 @@ export interface ProductDraft {
   price?: bigint | null
   stock: number
   brandId?: number | null
+  /** Generated products bring their own id and time. */
+  id?: number
+  updatedAt?: number
 }
 
 export async function productIdsBySku(
@@ -31,6 +34,7 @@ export async function addProducts(tx: Transaction, drafts: readonly ProductDraft
   const rows = drafts
     .toSorted((a, b) => (a.sku < b.sku ? -1 : 1))
     .map((draft) => ({
+      id: draft.id ?? null,
       sku: draft.sku,
       name: draft.name,
       description: draft.description ?? null,
@@ -38,16 +42,16 @@ export async function addProducts(tx: Transaction, drafts: readonly ProductDraft
       price: draft.price ?? null,
       stock: draft.stock,
       brand_id: draft.brandId ?? null,
-      created_at: tx.now,
-      updated_at: tx.now,
+      created_at: draft.updatedAt ?? tx.now,
+      updated_at: draft.updatedAt ?? tx.now,
     }))
   await insertNew(tx, 'products', rows)
 
   const idsBySku = await productIdsBySku(
     tx,
-    drafts.map(({ sku }) => sku),
+    drafts.filter(({ id }) => !id).map(({ sku }) => sku),
   )
-  const ids = drafts.map(({ sku }) => idsBySku.get(sku)!)
+  const ids = drafts.map(({ id, sku }) => id ?? idsBySku.get(sku)!)
   for (const id of ids) tx.emit(productSaved, id)
   if (ids.length > BULK_SIZE) recordBulkChange(tx)
   else for (const product of (await lockProducts(tx, ids)).values()) recordChange(tx, null, product)

@@ -1,4 +1,4 @@
-import { join, raw, sqltag as sql, type Sql } from '@prisma/client/runtime/client'
+import { join, raw, Sql, sqltag as sql } from '@prisma/client/runtime/client'
 
 export { empty, join, raw, sqltag as sql, type Sql } from '@prisma/client/runtime/client'
 
@@ -13,8 +13,16 @@ export function allConditions(conditions: readonly (Sql | false | undefined)[]):
 /** `(columns) VALUES (…), (…)` for rows that are keyed by column name. */
 export function valuesOf(rows: readonly Record<string, SqlValue>[]): Sql {
   const columns = Object.keys(rows[0]!)
-  const tuples = rows.map((row) => sql`(${join(columns.map((column) => row[column]))})`)
-  return sql`(${raw(columns.join(', '))}) VALUES ${join(tuples)}`
+  const texts: string[] = []
+  const values: SqlValue[] = []
+  for (const row of rows) {
+    for (const column of columns) {
+      texts.push(column === columns[0] ? '),(' : ',')
+      values.push(row[column] as SqlValue)
+    }
+  }
+  texts[0] = `(${columns.join(', ')}) VALUES (`
+  return new Sql([...texts, ')'], values)
 }
 
 /** A value that differs by row, so that one `UPDATE` serves many. */

@@ -1,0 +1,86 @@
+import { addBooks } from '../src/features/books/add-books.ts'
+import { addProducts } from '../src/features/catalog/add-products.ts'
+import { findOrCreateBrands } from '../src/features/catalog/find-or-create.ts'
+import type { Shop } from '../src/platform/shop.ts'
+import type { Transaction } from '../src/platform/write.ts'
+import { inventBook } from './large/invent-book.ts'
+import { inventProduct } from './large/invent-product.ts'
+
+const ROWS_PER_STATEMENT = 2_500
+/** A commit rewrites every index page that it touched, so few large ones write far less than many small. */
+const ROWS_PER_COMMIT = 50_000
+const SKU_PREFIX = 'SEED-'
+
+interface Slot {
+  id: number
+  sku: string
+  number: number
+}
+
+type Generate = (shop: Shop, count: number, report?: (done: number) => void) => Promise<number>
+
+/** Each of these brings its rows up to `count`, and returns how many it added. */
+export const generateProducts = generator(`${SKU_PREFIX}P`, async (tx, slots) => {
+  const products = slots.map(({ id, sku, number }) => Object.assign(inventProduct(number), { id, sku }))
+  const brandIds = await findOrCreateBrands(
+    tx,
+    products.map(({ brand }) => brand),
+  )
+  for (const product of products) product.brandId = brandIds.get(product.brand)
+  await addProducts(tx, products)
+})
+
+export const generateBooks = generator(`${SKU_PREFIX}B`, (tx, slots) =>
+  addBooks(
+    tx,
+    slots.map(({ id, sku, number }) => Object.assign(inventBook(number), { id, sku })),
+  ),
+)
+
+/** Generated rows must never mix with a real shop's. */
+export async function refuseOtherData({ db }: Shop): Promise<void> {
+  const [first, last] = await Promise.all(
+    (['asc', 'desc'] as const).map((sku) =>
+      db.product.findFirst({ orderBy: { sku }, select: { sku: true } }),
+    ),
+  )
+  const holdsOtherData =
+    first && last ? ![first, last].every(({ sku }) => sku.startsWith(SKU_PREFIX)) : await db.brand.findFirst()
+  if (holdsOtherData) {
+    throw new Error(
+      'The database holds data that seed did not make. Point DATA_DIR or DATABASE_URL at an empty one.',
+    )
+  }
+}
+
+/** A SKU holds its row's number, so the highest one says where an interrupted run stopped. */
+function generator(prefix: string, add: (tx: Transaction, slots: Slot[]) => Promise<unknown>): Generate {
+  const skuOf = (number: number): string => prefix + String(number).padStart(8, '0')
+
+  async function addSome(tx: Transaction, count: number, report?: (done: number) => void): Promise<number> {
+    const last = await tx.db.product.findFirst({
+      where: { sku: { gt: skuOf(0), lte: skuOf(99_999_999) } },
+      orderBy: { sku: 'desc' },
+      select: { sku: true },
+    })
+    const start = Number(last?.sku.slice(prefix.length) ?? 0)
+    const end = Math.max(start, Math.min(count, start + ROWS_PER_COMMIT))
+    // MySQL would skip the ids that an interrupted run had taken.
+    const lastId = (await tx.db.product.findFirst({ orderBy: { id: 'desc' }, select: { id: true } }))?.id ?? 0
+    for (let done = start; done < end; done += ROWS_PER_STATEMENT) {
+      report?.(done)
+      const slots = Array.from({ length: Math.min(ROWS_PER_STATEMENT, end - done) }, (_, index) => {
+        const number = done + index + 1
+        return { id: lastId + number - start, sku: skuOf(number), number }
+      })
+      await add(tx, slots)
+    }
+    return end - start
+  }
+
+  return async (shop, count, report) => {
+    let total = 0
+    for (let added; (added = await shop.write((tx) => addSome(tx, count, report))) > 0;) total += added
+    return total
+  }
+}
