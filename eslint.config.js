@@ -1,5 +1,6 @@
 import js from '@eslint/js'
 import { defineConfig, globalIgnores } from 'eslint/config'
+import globals from 'globals'
 import ts from 'typescript-eslint'
 
 /** The features that each feature may import. Nothing may import a feature that stands above it. */
@@ -32,6 +33,7 @@ export default defineConfig(
   globalIgnores(['**/dist', '**/generated', 'bench/.data']),
   js.configs.recommended,
   ts.configs.recommended,
+  { languageOptions: { globals: globals.node } },
   {
     files: ['src/**', 'seeds/**'],
     extends: [ts.configs.recommendedTypeChecked],

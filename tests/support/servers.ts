@@ -61,7 +61,12 @@ export async function startRedis(port?: number): Promise<Server & { port: number
 }
 
 /** Its address names no database. Without a `folder`, its data ends with it. */
-export async function startMariadb({ folder = '', flags = [] as string[], port = 0 } = {}): Promise<Server> {
+export async function startMariadb({
+  folder = '',
+  flags = [] as string[],
+  port = 0,
+  prefix = [] as string[],
+} = {}): Promise<Server> {
   const home = folder || scratchFolder()
   port ||= await getPort({ host: '127.0.0.1' })
   const common = ['--no-defaults', `--datadir=${home}/data`, `--user=${userInfo().username}`]
@@ -78,7 +83,10 @@ export async function startMariadb({ folder = '', flags = [] as string[], port =
     '--bind-address=127.0.0.1',
     '--max-connections=500',
   ]
-  const server = await startProcess(['mariadbd', ...common, ...network, ...flags], /ready for connections/)
+  const server = await startProcess(
+    [...prefix, 'mariadbd', ...common, ...network, ...flags],
+    /ready for connections/,
+  )
   return {
     ...server,
     url: `mysql://root@127.0.0.1:${port}`,
