@@ -17,6 +17,8 @@ import type { Feature } from './graphql/feature.ts'
 import { buildGatewaySchema } from './graphql/schema.ts'
 import type { DemoTokens } from './http/playground.ts'
 import { listen } from './http/server.ts'
+import type { JobKind } from './platform/jobs/job.ts'
+import { Worker } from './platform/jobs/worker.ts'
 import type { Settings } from './platform/settings.ts'
 import { connectShop, type Shop, type Surroundings } from './platform/shop.ts'
 
@@ -34,6 +36,8 @@ const features: Feature[] = [
   bookImport,
   blogs,
 ]
+
+export const jobKinds: JobKind[] = features.flatMap((feature) => feature.jobs ?? [])
 
 export interface Gateway {
   shop: Shop
@@ -64,6 +68,7 @@ export async function startGateway(
   const shop = await openShop(settings, surroundings)
   try {
     for (const feature of features) await feature.start?.(shop)
+    await Worker.start(shop, jobKinds)
     const origin = await listen(shop, await startApollo(shop, gatewaySchema()), demoTokens)
     return { shop, url: `${origin}/graphql` }
   } catch (error) {
