@@ -1,4 +1,4 @@
-// npm run bench -- [SUITE...] [--only PATTERN] [--rounds N] [--seconds N] [--prepare]
+// npm run bench -- [SUITE...] [--only PATTERN] [--rounds N] [--seconds N] [--chart FILE] [--prepare]
 import { readdirSync } from 'node:fs'
 import { closeAll } from './support/cleanup.ts'
 import { options, suiteNames } from './support/options.ts'

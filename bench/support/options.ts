@@ -6,6 +6,7 @@ const { values, positionals } = parseArgs({
     only: { type: 'string', default: '' },
     rounds: { type: 'string', default: '3' },
     seconds: { type: 'string', default: '2' },
+    chart: { type: 'string' },
     prepare: { type: 'boolean', default: false },
   },
 })
@@ -16,6 +17,7 @@ export const options = {
   rounds: Number(values.rounds),
   seconds: Number(values.seconds),
   prepare: values.prepare,
+  chart: values.chart,
 }
 
 /** Whether `--only` asks for the case with this title. */

@@ -1,0 +1,158 @@
+import fc from 'fast-check'
+import { describe, expect, it } from 'vitest'
+import { fillCatalog, idsOf, ordered, PAGE, SORTS } from '../support/catalog.ts'
+import { onMysql, startShop } from '../support/shop.ts'
+
+async function cursorsOf(shop, variables) {
+  const cursors = []
+  for (let more = true; more;) {
+    const { edges, pageInfo } = await shop.stranger.get(PAGE, {
+      ...variables,
+      first: 100,
+      after: cursors.at(-1),
+    })
+    cursors.push(...edges.map(({ cursor }) => cursor))
+    more = pageInfo.hasNextPage
+  }
+  return cursors
+}
+
+describe('product lists', () => {
+  it.each(['160', '0'])(
+    'give every product once, in every sort and filter, with CACHE_MB=%s',
+    async (CACHE_MB) => {
+      const shop = await startShop({ CACHE_MB })
+      const products = await fillCatalog(shop, 450)
+      const { brandId } = products[1]
+      for (const filter of [
+        {},
+        { brandId },
+        { inStock: false },
+        { minPrice: 3, maxPrice: 9 },
+        { brandId, inStock: true, maxPrice: 5 },
+      ]) {
+        for (const sort of SORTS) {
+          expect(idsOf(await shop.stranger.all(PAGE, { sort, filter, first: 64 }))).toEqual(
+            idsOf(ordered(products, sort, filter)),
+          )
+        }
+      }
+    },
+  )
+
+  it("follow Relay's algorithm for any cursors and sizes, whatever was read before", async () => {
+    const shop = await startShop()
+    const products = await fillCatalog(shop, 600)
+    // Another instance's cursors, so that this one starts with no run cached.
+    const twin = await startShop()
+    await fillCatalog(twin, 600)
+    const lists = []
+    for (const sort of ['LIKES_DESC', 'PRICE_ASC'])
+      lists.push({ sort, ids: idsOf(ordered(products, sort)), cursors: await cursorsOf(twin, { sort }) })
+
+    const optional = (max) => fc.option(fc.nat(max), { nil: undefined, freq: 2 })
+    const page = fc.record({
+      list: fc.constantFrom(...lists),
+      after: optional(540),
+      before: optional(540),
+      first: optional(100),
+      last: optional(100),
+    })
+    await fc.assert(
+      fc.asyncProperty(
+        page.filter(({ first, last }) => (first ?? last) !== undefined),
+        async ({ list, after, before, first, last }) => {
+          const between = list.ids.slice((after ?? -1) + 1, before)
+          const head = between.slice(0, first)
+          const expected = head.slice(Math.max(0, head.length - (last ?? Infinity)))
+          const { edges, pageInfo } = await shop.stranger.get(PAGE, {
+            sort: list.sort,
+            first,
+            last,
+            after: list.cursors[after],
+            before: list.cursors[before],
+          })
+          expect(edges.map(({ node }) => node.id)).toEqual(expected)
+          expect([pageInfo.startCursor, pageInfo.endCursor]).toEqual([
+            edges[0]?.cursor ?? null,
+            edges.at(-1)?.cursor ?? null,
+          ])
+          if (first !== undefined) expect(pageInfo.hasNextPage).toBe(between.length > first)
+          if (last !== undefined) expect(pageInfo.hasPreviousPage).toBe(between.length > last)
+        },
+      ),
+      { seed: 1, numRuns: 400 },
+    )
+  })
+
+  it('go on from the cursor of a product that is gone', async () => {
+    const shop = await startShop()
+    const expected = idsOf(ordered(await fillCatalog(shop, 9), 'PRICE_ASC'))
+    const { pageInfo } = await shop.stranger.get(PAGE, { sort: 'PRICE_ASC', first: 3 })
+    await shop.staff.mutate('deleteProduct', { id: expected[2] })
+    expect(
+      idsOf((await shop.stranger.get(PAGE, { sort: 'PRICE_ASC', after: pageInfo.endCursor })).nodes),
+    ).toEqual(expected.slice(3))
+  })
+
+  it("refuse another sort's cursor, a made-up one, a bad id and a bad size", async () => {
+    const shop = await startShop()
+    const [{ id }] = await fillCatalog(shop, 3)
+    const { endCursor } = (await shop.stranger.get(PAGE, { sort: 'PRICE_ASC' })).pageInfo
+    const beyond64Bits = Buffer.from('Product.LATEST:9999999999999999999:1').toString('base64url')
+    const faults = [
+      { sort: 'PRICE_DESC', after: endCursor },
+      { after: '' },
+      { before: 'x' },
+      { after: beyond64Bits },
+      { first: -1 },
+      { last: 101 },
+      { first: 2 ** 31 - 1 },
+      { filter: { brandId: id } },
+      { filter: { minPrice: '1e3' } },
+    ]
+    for (const variables of faults) {
+      expect((await shop.stranger.send(PAGE, variables)).errors).toMatchObject([
+        { extensions: { code: 'BAD_USER_INPUT' } },
+      ])
+    }
+  })
+
+  it('take as many statements for 100 products as for 1', async () => {
+    const shop = await startShop({ CACHE_MB: '0' })
+    await fillCatalog(shop, 150, 50)
+    const page =
+      'query ($first: Int) { products(first: $first) { nodes { brand { name } book { title } viewerHasLiked } } }'
+    const count = async (first) =>
+      (await shop.statements(() => shop.member('ann').get(page, { first }))).length
+    expect([await count(1), await count(100)]).toEqual([5, 5])
+  })
+
+  it('seek in an index for every sort, direction and brand, with no sort step and no scan', async () => {
+    const shop = await startShop({ CACHE_MB: '0' })
+    const [{ brandId }] = await fillCatalog(shop, 3000, 2)
+    for (const sort of SORTS) {
+      for (const filter of [{}, { brandId }]) {
+        const cursor = (await shop.stranger.get(PAGE, { sort, filter, first: 100 })).pageInfo.endCursor
+        for (const page of [
+          { first: 5 },
+          { last: 5 },
+          { first: 5, after: cursor },
+          { last: 5, before: cursor },
+        ]) {
+          const [{ sql, args }] = await shop.statements(() =>
+            shop.stranger.get(PAGE, { sort, filter, ...page }),
+          )
+          const explain = onMysql() ? 'EXPLAIN FORMAT=JSON' : 'EXPLAIN QUERY PLAN'
+          const steps = await shop.inner.db.$queryRawUnsafe(`${explain} ${sql}`, ...args.map(BigInt))
+          const plan = steps.flatMap(Object.values).join(' ')
+          expect(plan).toMatch(onMysql() ? /"using_index": true/ : /USING COVERING INDEX products_by_/)
+          expect(plan).not.toMatch(/filesort": (true|\{)|temporary_table|"ALL"|TEMP B-TREE/)
+          // Only a list's very end may be read from the index's end instead of being sought.
+          if (page.after ?? page.before)
+            expect(plan).toMatch(onMysql() ? /"access_type": "range"/ : /^(?!.*SCAN).*id[<>]\?/)
+        }
+      }
+    }
+  })
+})
