@@ -45,7 +45,7 @@ export function paginate<Item>(
   const [from, until] = backward ? [before, after] : [after, before]
   const descending = list.descending !== backward
 
-  return andThen(list.scan(from, descending, size + 1), (scanned) => {
+  return andThen(list.scan(from, descending, Math.max(size, last ?? 0) + 1), (scanned) => {
     const inRange = until
       ? scanned.filter((position) => comparePositions(position, until) * (descending ? -1 : 1) < 0)
       : scanned
