@@ -1,4 +1,4 @@
-import { ApolloServer, type ApolloServerOptions } from '@apollo/server'
+import { ApolloServer, HeaderMap, type ApolloServerOptions } from '@apollo/server'
 import {
   ApolloServerPluginCacheControlDisabled,
   ApolloServerPluginInlineTraceDisabled,
@@ -6,28 +6,48 @@ import {
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled'
-import { InMemoryLRUCache } from '@apollo/utils.keyvaluecache'
-import { GraphQLError, type DocumentNode, type GraphQLSchema } from 'graphql'
+import { GraphQLError, type FormattedExecutionResult, type GraphQLSchema } from 'graphql'
 import type { Shop } from '../platform/shop.ts'
 import type { Context } from './context.ts'
+import { compileDocument, documentChecks, documentStore } from './documents.ts'
 import { formatError } from './errors.ts'
-import { documentLimits, MAX_TOKENS } from './limits.ts'
 import { Operations } from './operations.ts'
+import { PersistedQueries, type DocumentParameters } from './persisted/persisted-queries.ts'
+import { TrustedDocuments } from './persisted/trusted-documents.ts'
 
-const DOCUMENT_BYTES = 32 * 2 ** 20
+export interface GraphqlRequest extends DocumentParameters {
+  operationName?: string | null
+  variables?: Record<string, unknown> | null
+}
+
+export interface Outcome {
+  status: number
+  result: FormattedExecutionResult
+  /** The request registers a persisted query, which a cached answer to it would not do again. */
+  registers: boolean
+}
+
+export interface Engine {
+  execute(method: string, request: GraphqlRequest, context: Context): Promise<Outcome>
+}
 
 type ExternalExecutor = NonNullable<ApolloServerOptions<Context>['gateway']>
 
+/** `http/` has negotiated already, and an empty `Accept` spares Apollo most of doing so again. */
+const headers = new HeaderMap([['accept', '']])
+
 /** Apollo Server parses, validates, runs plugins and formats errors; compiled functions execute. */
-export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<ApolloServer<Context>> {
+export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<Engine> {
+  const operations = new Operations(schema)
+  const trusted = await TrustedDocuments.load(shop.settings.PERSISTED_QUERIES, (text) =>
+    compileDocument(schema, operations, text),
+  )
+  const persisted = new PersistedQueries(shop, trusted)
   const apollo = new ApolloServer<Context>({
-    gateway: executorOf(schema),
-    documentStore: new InMemoryLRUCache<DocumentNode>({
-      maxSize: DOCUMENT_BYTES,
-      sizeCalculation: documentBytes,
-    }),
-    parseOptions: { maxTokens: MAX_TOKENS },
-    validationRules: [documentLimits],
+    gateway: executorOf(schema, operations),
+    documentStore: documentStore(trusted),
+    ...documentChecks,
+    persistedQueries: false,
     introspection: true,
     includeStacktraceInErrorResponses: false,
     formatError: (formatted, error) => formatError(shop.log, formatted, error),
@@ -44,12 +64,28 @@ export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<Ap
   })
   await apollo.start()
   shop.onClose(() => apollo.stop())
-  return apollo
+
+  return {
+    async execute(method, request, contextValue) {
+      const { query, register } = await persisted.sourceOf(request)
+      const { http, body } = await apollo.executeOperation(
+        {
+          query,
+          operationName: request.operationName ?? undefined,
+          variables: request.variables ?? undefined,
+          http: { method, headers, search: '', body: undefined },
+        },
+        { contextValue },
+      )
+      const result = body.kind === 'single' ? body.singleResult : body.initialResult
+      if (register && result.data !== undefined) await register()
+      return { status: http.status ?? 200, result, registers: register !== undefined }
+    },
+  }
 }
 
 /** `gateway` is Apollo's public way to replace the executor and keep the rest of the pipeline. */
-function executorOf(schema: GraphQLSchema): ExternalExecutor {
-  const operations = new Operations(schema)
+function executorOf(schema: GraphQLSchema, operations: Operations): ExternalExecutor {
   return {
     onSchemaLoadOrUpdate(announce) {
       announce({ apiSchema: schema, coreSupergraphSdl: '' })
@@ -74,9 +110,4 @@ function executorOf(schema: GraphQLSchema): ExternalExecutor {
       }),
     stop: () => Promise.resolve(),
   }
-}
-
-/** A document keeps its text, its tokens and its compiled code alive. */
-function documentBytes({ loc, tokenCount = 0 }: DocumentNode): number {
-  return 10_000 + 2 * (loc?.source.body.length ?? 0) + 1500 * tokenCount
 }

@@ -3,6 +3,9 @@ import { Layer } from '../platform/cache/layer.ts'
 import type { Shop } from '../platform/shop.ts'
 import type { Footprint } from './context.ts'
 
+/** V8 hashes a string of over 16,383 characters by its length alone, so such keys would all collide. */
+const MAX_REQUEST_LENGTH = 16_000
+
 /** Whole responses by request. One that touched the viewer is found only by that same viewer. */
 export class ResponseCache<Response> {
   readonly layer: Layer<Response>
@@ -17,12 +20,13 @@ export class ResponseCache<Response> {
 
   /** `request` must begin with a letter, which no private key does. */
   set(request: string, viewer: Viewer | null, response: Response, footprint: Footprint): void {
+    if (request.length > MAX_REQUEST_LENGTH) return
     const { entries, position, expiresAt, isPrivate } = footprint
-    const tags = new Set<string>()
-    for (const entry of entries) for (const tag of entry.tags) tags.add(tag)
+    const tags: string[] = []
+    for (const entry of entries) for (const tag of entry.tags) tags.push(tag)
     this.layer.set(isPrivate ? privateKey(request, viewer) : request, {
       value: response,
-      tags: [...tags],
+      tags,
       position,
       expiresAt,
     })

@@ -1,50 +1,81 @@
 import type { IncomingMessage } from 'node:http'
-import { HeaderMap, type ApolloServer } from '@apollo/server'
+import type { Engine } from '../graphql/apollo.ts'
 import { Context } from '../graphql/context.ts'
 import { ResponseCache } from '../graphql/response-cache.ts'
 import { Authenticator } from '../platform/auth/authenticator.ts'
 import type { Viewer } from '../platform/auth/viewer.ts'
+import { andThen, type MaybeAsync } from '../platform/maybe-async.ts'
 import type { Shop } from '../platform/shop.ts'
+import { formatOf, type Format } from './format.ts'
+import { graphqlReply, unlessHeld, type GraphqlReply } from './graphql-reply.ts'
 import { parseParameters, readParameterText } from './graphql-request.ts'
-import { jsonReply, type Reply } from './reply.ts'
+import { RateLimit } from './rate-limit.ts'
+import type { Reply } from './reply.ts'
+
+/** A request that has passed the guards. */
+interface Call {
+  method: string
+  text: string
+  format: Format
+  viewer: Viewer | null
+}
 
 /** Answers `/graphql`: from cached bytes where it can, else through Apollo Server. */
 export class GraphqlEndpoint {
   private readonly authenticator: Authenticator
-  private readonly responses: ResponseCache<Reply>
+  private readonly rateLimit: RateLimit
+  private readonly responses: ResponseCache<GraphqlReply>
 
   constructor(
     private readonly shop: Shop,
-    private readonly apollo: ApolloServer<Context>,
+    private readonly engine: Engine,
   ) {
     this.authenticator = new Authenticator(shop.settings)
+    this.rateLimit = new RateLimit(shop)
     this.responses = new ResponseCache(shop)
   }
 
-  async answer(request: IncomingMessage, search: string): Promise<Reply> {
-    const text = await readParameterText(request, search)
-    const viewer = await this.authenticator.viewerOf(request.headers.authorization)
-    const key = `${request.method} ${text}`
-    return this.responses.get(key, viewer) ?? this.execute(request.method!, text, viewer, key)
+  /** Every guard that depends on a header runs before the lookup. The others depend on the key alone. */
+  answer(request: IncomingMessage, search: string): MaybeAsync<Reply> {
+    const { method = '', headers } = request
+    return andThen(this.admit(request), (viewer) => {
+      const format = formatOf(headers)
+      return andThen(readParameterText(request, search), (text) => {
+        const key = `${method}${format.name}${text}`
+        const reply = this.responses.get(key, viewer) ?? this.execute({ method, text, format, viewer }, key)
+        const ifNoneMatch = headers['if-none-match']
+        return ifNoneMatch ? andThen(reply, (reply) => unlessHeld(reply, ifNoneMatch)) : reply
+      })
+    })
   }
 
-  private async execute(method: string, text: string, viewer: Viewer | null, key: string): Promise<Reply> {
-    const { query, operationName, variables, extensions } = parseParameters(method, text)
+  /** Finds out who asks, and counts the request against them. */
+  private admit(request: IncomingMessage): MaybeAsync<Viewer | null> {
+    const count = (viewer: Viewer | null): Viewer | null => {
+      this.rateLimit.count(request, viewer)
+      return viewer
+    }
+    const viewer = this.authenticator.viewerOf(request.headers.authorization)
+    if (!(viewer instanceof Promise)) return count(viewer)
+    return viewer.then(count, (badToken: unknown) => {
+      count(null)
+      throw badToken
+    })
+  }
+
+  private async execute({ method, text, format, viewer }: Call, key: string): Promise<GraphqlReply> {
     const context = new Context(this.shop, viewer)
-    const { http, body } = await this.apollo.executeOperation(
-      {
-        query: query ?? undefined,
-        operationName: operationName ?? undefined,
-        variables: variables ?? undefined,
-        extensions: extensions ?? undefined,
-        http: { method, headers: new HeaderMap(), search: '', body: undefined },
+    const outcome = await this.engine.execute(method, parseParameters(method, text), context)
+    const { footprint } = context
+    const isSound = !outcome.result.errors
+    const audience = footprint.isPrivate || !footprint.isCacheable ? 'private' : 'public'
+    return andThen(
+      graphqlReply(outcome, format, isSound && method === 'GET' ? audience : undefined),
+      (reply) => {
+        if (isSound && footprint.isCacheable && !outcome.registers)
+          this.responses.set(key, viewer, reply, footprint)
+        return reply
       },
-      { contextValue: context },
     )
-    const result = body.kind === 'single' ? body.singleResult : body.initialResult
-    const reply = jsonReply(http.status ?? 200, result, Object.fromEntries(http.headers))
-    if (context.footprint.isCacheable && !result.errors)
-      this.responses.set(key, viewer, reply, context.footprint)
-    return reply
   }
 }

@@ -1,9 +1,12 @@
-import type { IncomingMessage } from 'node:http'
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import readRawBody from 'raw-body'
 import { z } from 'zod'
 import { HttpError } from './reply.ts'
 
 const MAX_BODY_BYTES = 2 ** 20
+const JSON_IN_UTF8 = /^application\/json\s*(;(?!.*charset=(?!"?utf-?8\b))|$)/i
+/** What a form or a script on any site can send without the browser asking the gateway first. */
+const SIMPLE_TYPE = /^(text\/plain|multipart\/form-data|application\/x-www-form-urlencoded)/i
 
 const jsonObject = z.custom<Record<string, unknown>>(
   (value) => typeof value === 'object' && !Array.isArray(value),
@@ -11,35 +14,49 @@ const jsonObject = z.custom<Record<string, unknown>>(
 )
 const parameters = z.object({
   query: z.string().nullish(),
+  documentId: z.string().nullish(),
+  doc_id: z.string().nullish(),
   operationName: z.string().nullish(),
   variables: jsonObject.nullish(),
-  extensions: jsonObject.nullish(),
+  extensions: z
+    .object({
+      persistedQuery: z
+        .object({ version: z.literal(1, 'Unsupported persisted query version'), sha256Hash: z.string() })
+        .nullish(),
+    })
+    .nullish(),
 })
 
 export type Parameters = z.output<typeof parameters>
 
+/** Whether a browser sends these headers to another origin only after a CORS preflight. */
+export function needsPreflight(headers: IncomingHttpHeaders): boolean {
+  const type = headers['content-type']
+  if (type && !SIMPLE_TYPE.test(type)) return true
+  return Boolean(headers['apollo-require-preflight'] || headers['x-apollo-operation-name'])
+}
+
 /** The text that holds the request's parameters: a POST's body, or a GET's query string. */
 export function readParameterText(request: IncomingMessage, search: string): Promise<string> | string {
   const { method, headers } = request
-  const isJson = /^application\/json\s*(;|$)/i.test(headers['content-type'] ?? '')
   if (method === 'GET') {
-    // A browser sends none of these to another origin without asking first.
-    if (isJson || headers['apollo-require-preflight'] || headers['x-apollo-operation-name']) return search
+    if (needsPreflight(headers)) return search
     throw new HttpError(
       400,
       'To prevent cross-site request forgery, a GET needs the header "Content-Type: application/json" or "Apollo-Require-Preflight: true".',
     )
   }
   if (method !== 'POST')
-    throw new HttpError(405, 'Send GraphQL by GET or POST.', 'BAD_REQUEST', { allow: 'GET, POST' })
-  if (!isJson) throw new HttpError(415, 'A POST needs the header "Content-Type: application/json".')
+    throw new HttpError(405, 'Send GraphQL by GET or POST.', 'BAD_REQUEST', ['allow', 'GET, POST, OPTIONS'])
+  if (!JSON_IN_UTF8.test(headers['content-type'] ?? ''))
+    throw new HttpError(415, 'A POST needs the header "Content-Type: application/json", and UTF-8.')
   return readRawBody(request, { length: headers['content-length'], limit: MAX_BODY_BYTES }).then(
-    String,
+    (body) => body.toString(),
     (error: { status?: number }) => {
       if (error.status !== 413) throw new HttpError(400, 'The body was cut off.')
-      throw new HttpError(413, `The body is larger than ${MAX_BODY_BYTES} bytes.`, 'BAD_REQUEST', {
-        connection: 'close',
-      })
+      // A client that is still sending would see a reset, and not the reply, if the rest went unread.
+      request.resume()
+      throw new HttpError(413, `The body is larger than ${MAX_BODY_BYTES} bytes.`)
     },
   )
 }
@@ -52,13 +69,14 @@ export function parseParameters(method: string, text: string): Parameters {
 }
 
 function fromQueryString(search: string): object {
-  const given = [...new URLSearchParams(search)].filter(([, value]) => value !== '')
-  return Object.fromEntries(
-    given.map(([name, value]) => [
-      name,
-      name === 'variables' || name === 'extensions' ? parseJson(name, value) : value,
-    ]),
-  )
+  const given = new Map<string, unknown>()
+  for (const [name, value] of new URLSearchParams(search)) {
+    if (value === '') continue
+    if (name === 'variables' || name === 'extensions') given.set(name, parseJson(name, value))
+    // A document is kept for long, and as a slice of the URL it would keep all of that alive.
+    else given.set(name, name === 'query' ? structuredClone(value) : value)
+  }
+  return Object.fromEntries(given)
 }
 
 function parseJson(name: string, text: string): unknown {

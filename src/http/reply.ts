@@ -1,11 +1,18 @@
-import type { OutgoingHttpHeaders, ServerResponse } from 'node:http'
+import { GraphQLError } from 'graphql'
+import type { Logger } from 'pino'
+import { INTERNAL_ERROR } from '../graphql/errors.ts'
+import { BadToken, KeysUnavailable } from '../platform/auth/authenticator.ts'
 
 export const JSON_TYPE = 'application/json; charset=utf-8'
+export const NEVER_STORED = 'private, no-store'
+
+/** Names and values by turns, which is the form that `writeHead` reads fastest. */
+export type HeaderList = readonly string[]
 
 export interface Reply {
   status: number
-  headers: OutgoingHttpHeaders
-  body: string | Buffer
+  headers: HeaderList
+  body?: Uint8Array | string
 }
 
 /** Refuses a request before GraphQL sees it. */
@@ -14,17 +21,40 @@ export class HttpError extends Error {
     readonly status: number,
     message: string,
     readonly code = 'BAD_REQUEST',
-    readonly headers: OutgoingHttpHeaders = {},
+    readonly headers: HeaderList = [],
   ) {
     super(message)
   }
 }
 
-export function jsonReply(status: number, content: unknown, headers: OutgoingHttpHeaders = {}): Reply {
-  const body = Buffer.from(JSON.stringify(content))
-  return { status, headers: { 'content-type': JSON_TYPE, 'content-length': body.length, ...headers }, body }
+/** A reply that no cache may keep. */
+export function textReply(status: number, type: string, body: string, headers: HeaderList = []): Reply {
+  const length = String(Buffer.byteLength(body))
+  return {
+    status,
+    headers: ['content-type', type, 'content-length', length, 'cache-control', NEVER_STORED, ...headers],
+    body,
+  }
 }
 
-export function send(response: ServerResponse, { status, headers, body }: Reply): void {
-  response.writeHead(status, headers).end(body)
+export function jsonReply(status: number, content: unknown, headers?: HeaderList): Reply {
+  return textReply(status, JSON_TYPE, JSON.stringify(content), headers)
+}
+
+export function errorReply(log: Logger, error: unknown): Reply {
+  const refusal = refusalOf(error)
+  if (!refusal || refusal.status >= 500) log.error({ err: error }, 'A request failed')
+  if (!refusal) return jsonReply(500, { errors: [INTERNAL_ERROR] })
+  const { status, message, code, headers } = refusal
+  return jsonReply(status, { errors: [{ message, extensions: { code } }] }, headers)
+}
+
+function refusalOf(error: unknown): HttpError | undefined {
+  if (error instanceof HttpError) return error
+  if (error instanceof KeysUnavailable) return new HttpError(503, error.message, 'SERVICE_UNAVAILABLE')
+  if (error instanceof BadToken)
+    return new HttpError(401, error.message, 'UNAUTHENTICATED', ['www-authenticate', 'Bearer'])
+  if (!(error instanceof GraphQLError)) return undefined
+  const { code, http } = error.extensions as { code?: string; http?: { status: number } }
+  return http && new HttpError(http.status, error.message, code)
 }

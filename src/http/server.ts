@@ -1,67 +1,51 @@
 import { once } from 'node:events'
-import { createServer, type IncomingMessage } from 'node:http'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { promisify } from 'node:util'
-import type { ApolloServer } from '@apollo/server'
-import type { Context } from '../graphql/context.ts'
-import { INTERNAL_ERROR } from '../graphql/errors.ts'
-import { BadToken, KeysUnavailable } from '../platform/auth/authenticator.ts'
+import type { Engine } from '../graphql/apollo.ts'
+import type { MaybeAsync } from '../platform/maybe-async.ts'
 import type { Shop } from '../platform/shop.ts'
-import { GraphqlEndpoint } from './graphql-endpoint.ts'
+import { corsHeaders } from './cors.ts'
+import { gracefulClose } from './graceful-close.ts'
 import type { DemoTokens } from './playground.ts'
-import { HttpError, jsonReply, send, type Reply } from './reply.ts'
+import { errorReply, type Reply } from './reply.ts'
+import { routesOf } from './routes.ts'
 
-type Route = (request: IncomingMessage, search: string) => Promise<Reply>
+const OPTIONS = {
+  // A phone may register a whole document by GET.
+  maxHeaderSize: 2 ** 16,
+  // Longer than load balancers keep an idle connection, so that they never reuse one that is closing.
+  keepAliveTimeout: 75_000,
+  requestTimeout: 60_000,
+}
 
 /** Listens until the shop closes, and returns the origin that it listens on. */
-export async function listen(
-  shop: Shop,
-  apollo: ApolloServer<Context>,
-  demoTokens?: DemoTokens,
-): Promise<string> {
-  void demoTokens
-  const graphql = new GraphqlEndpoint(shop, apollo)
-  const routes = new Map<string, Route>([
-    ['/graphql', (request, search) => graphql.answer(request, search)],
-    ['/healthz', () => Promise.resolve(jsonReply(200, { status: 'alive' }))],
-    ['/readyz', () => Promise.resolve(readiness(shop))],
-  ])
-  const notFound: Route = () => Promise.reject(new HttpError(404, 'The API is at /graphql.', 'NOT_FOUND'))
+export async function listen(shop: Shop, engine: Engine, demoTokens?: DemoTokens): Promise<string> {
+  const { HOST, PORT, CORS_ORIGINS } = shop.settings
+  const route = routesOf(shop, engine, demoTokens)
+  const corsFor = corsHeaders(CORS_ORIGINS)
 
-  const server = createServer((request, response) => {
-    const url = request.url!
-    const mark = url.indexOf('?')
-    const route = routes.get(mark < 0 ? url : url.slice(0, mark)) ?? notFound
-    route(request, mark < 0 ? '' : url.slice(mark + 1)).then(
+  function answer(request: IncomingMessage): MaybeAsync<Reply> {
+    try {
+      return route(request)
+    } catch (error) {
+      return errorReply(shop.log, error)
+    }
+  }
+
+  function send(response: ServerResponse, { status, headers, body }: Reply): void {
+    if (!server.listening) response.shouldKeepAlive = false
+    response.writeHead(status, headers.concat(corsFor(response.req.headers.origin))).end(body)
+  }
+
+  const server = createServer(OPTIONS, (request, response) => {
+    const reply = answer(request)
+    if (!(reply instanceof Promise)) return send(response, reply)
+    reply.then(
       (reply) => send(response, reply),
-      (error: unknown) => send(response, errorReply(shop, error)),
+      (error: unknown) => send(response, errorReply(shop.log, error)),
     )
   })
-  const { HOST, PORT } = shop.settings
   await once(server.listen(PORT, HOST), 'listening')
-  shop.onClose(promisify(server.close.bind(server)))
+  shop.onClose(gracefulClose(server))
   return `http://${HOST.includes(':') ? `[${HOST}]` : HOST}:${(server.address() as AddressInfo).port}`
-}
-
-/** The change log is polled several times a second, so it knows whether the database answers. */
-function readiness({ changes }: Shop): Reply {
-  return changes.isHeard ? jsonReply(200, { status: 'ready' }) : jsonReply(503, { status: 'no database' })
-}
-
-function errorReply(shop: Shop, error: unknown): Reply {
-  if (error instanceof BadToken) {
-    error = new HttpError(401, error.message, 'UNAUTHENTICATED', { 'www-authenticate': 'Bearer' })
-  } else if (error instanceof KeysUnavailable) {
-    shop.log.error({ err: error.cause }, error.message)
-    error = new HttpError(503, error.message, 'SERVICE_UNAVAILABLE')
-  }
-  if (error instanceof HttpError) {
-    return jsonReply(
-      error.status,
-      { errors: [{ message: error.message, extensions: { code: error.code } }] },
-      error.headers,
-    )
-  }
-  shop.log.error({ err: error }, 'A request failed')
-  return jsonReply(500, { errors: [INTERNAL_ERROR] })
 }

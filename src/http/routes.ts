@@ -1,0 +1,42 @@
+import type { IncomingMessage } from 'node:http'
+import type { Engine } from '../graphql/apollo.ts'
+import type { MaybeAsync } from '../platform/maybe-async.ts'
+import type { Shop } from '../platform/shop.ts'
+import { preflightReply } from './cors.ts'
+import { GraphqlEndpoint } from './graphql-endpoint.ts'
+import type { DemoTokens } from './playground.ts'
+import { HttpError, jsonReply, type Reply } from './reply.ts'
+
+type Route = (request: IncomingMessage, search: string) => MaybeAsync<Reply>
+
+/** Answers a request by its path. */
+export function routesOf(
+  shop: Shop,
+  engine: Engine,
+  demoTokens?: DemoTokens,
+): (request: IncomingMessage) => MaybeAsync<Reply> {
+  void demoTokens
+  const endpoint = new GraphqlEndpoint(shop, engine)
+  const graphql: Route = (request, search) => {
+    if (request.method === 'OPTIONS') return preflightReply(request)
+    return endpoint.answer(request, search)
+  }
+  const routes = new Map<string, Route>([
+    ['/graphql', graphql],
+    ['/healthz', () => jsonReply(200, { status: 'alive' })],
+    ['/readyz', () => readiness(shop)],
+  ])
+
+  return (request) => {
+    const url = request.url!
+    const mark = url.indexOf('?')
+    const route = routes.get(mark < 0 ? url : url.slice(0, mark))
+    if (!route) throw new HttpError(404, 'The API is at /graphql.', 'NOT_FOUND')
+    return route(request, mark < 0 ? '' : url.slice(mark + 1))
+  }
+}
+
+/** The change log is polled several times a second, so it knows whether the database answers. */
+function readiness({ changes }: Shop): Reply {
+  return changes.isHeard ? jsonReply(200, { status: 'ready' }) : jsonReply(503, { status: 'no database' })
+}
