@@ -1,3 +1,7 @@
 import type { Feature } from '../../graphql/feature.ts'
+import { findOrder, MemberOrdersResolver, OrderLineResolver, OrderResolver } from './order.resolver.ts'
 
-export const orders: Feature = {}
+export const orders: Feature = {
+  resolvers: [OrderResolver, OrderLineResolver, MemberOrdersResolver],
+  nodes: { Order: findOrder },
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { localId } from '../../graphql/relay/global-id.ts'
+import type { Viewer } from '../../platform/auth/viewer.ts'
+import { groupCommit } from '../../platform/group-commit.ts'
+import { check, identifier, label } from '../../platform/input.ts'
+import { Refusal } from '../../platform/refusal.ts'
+import type { Shop } from '../../platform/shop.ts'
+import { moveOrders, noSuchOrder, type MoveRequest } from './move-orders.ts'
+import type { FulfillOrderInput, MarkOrderPaidInput } from './order.inputs.ts'
+import { moves } from './order.status.ts'
+import type { Order } from './order.types.ts'
+import { selectOrders } from './select-orders.ts'
+import { stockLocks } from './shelf.ts'
+
+const paymentRules = z.object({ paymentReference: identifier(255) })
+const dispatchRules = z.object({ trackingNumber: label(255).nullable().default(null) })
+
+const moveOrder = groupCommit<MoveRequest & { locks?: string[] }, Order>({
+  locks: ({ locks = [] }) => locks,
+  decide: moveOrders,
+})
+
+export async function cancelOrder(shop: Shop, viewer: Viewer, orderId: number): Promise<Order> {
+  // Not from the cache, which may not have heard yet of an order from another instance.
+  const order = (await selectOrders(shop, shop.db, [orderId])).get(orderId)
+  if (!order || !(viewer.isStaff || viewer.memberId === order.memberId)) throw noSuchOrder()
+  return moveOrder(shop, {
+    orderId,
+    move: viewer.isStaff ? moves.cancelAsStaff : moves.cancelAsOwner,
+    locks: stockLocks(order.lines),
+    isRepeat: ({ status }) => status === 'CANCELLED',
+  })
+}
+
+export function markOrderPaid(shop: Shop, input: MarkOrderPaidInput): Promise<Order> {
+  const { paymentReference } = check(paymentRules, input)
+  const amount = shop.currency.parse(input.amount, 'amount')
+  return moveOrder(shop, {
+    orderId: localId('Order', input.id, 'id'),
+    move: moves.pay,
+    isRepeat: (order) => order.paymentReference === paymentReference && order.minorTotal === amount,
+    details({ expiresAt, minorTotal, total }, now) {
+      if (now >= expiresAt!)
+        return new Refusal('INVALID_ORDER_STATE', "The order's hold has run out.", ['id'])
+      if (amount !== minorTotal)
+        return new Refusal('AMOUNT_MISMATCH', `The order's total is ${total.amount}.`, ['amount'])
+      return { paymentReference, paidAt: now }
+    },
+  })
+}
+
+export function fulfillOrder(shop: Shop, input: FulfillOrderInput): Promise<Order> {
+  const { trackingNumber } = check(dispatchRules, input)
+  return moveOrder(shop, {
+    orderId: localId('Order', input.id, 'id'),
+    move: moves.fulfill,
+    isRepeat: (order) => order.status === 'FULFILLED' && order.trackingNumber === trackingNumber,
+    details: () => ({ trackingNumber }),
+  })
+}

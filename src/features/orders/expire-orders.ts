@@ -1,0 +1,23 @@
+import type { Shop } from '../../platform/shop.ts'
+import { moveOrders, type MoveRequest } from './move-orders.ts'
+import { moves } from './order.status.ts'
+
+/** With a hundred lines each, their products still fit one statement. */
+const BATCH_SIZE = 50
+
+/** Expires every unpaid order whose time has come, and returns its stock. Safe on several instances at once. */
+export async function expireOrders(shop: Shop): Promise<void> {
+  for (;;) {
+    const overdue = await shop.db.$queryRaw<{ id: number }[]>`
+      SELECT id FROM ${shop.dialect.indexed('orders', 'orders_by_expires_at')}
+      WHERE expires_at <= ${shop.now()} AND status = 'AWAITING_PAYMENT' ORDER BY expires_at LIMIT ${BATCH_SIZE}`
+    if (overdue.length === 0) return
+    const requests = overdue.map(({ id }): MoveRequest => ({
+      orderId: id,
+      move: moves.expire,
+      isRepeat: ({ status }) => status === 'EXPIRED',
+    }))
+    // An order that was paid or cancelled meanwhile refuses the move, and stays as it is.
+    await shop.write((tx) => moveOrders(tx, requests))
+  }
+}

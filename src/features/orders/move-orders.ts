@@ -1,0 +1,78 @@
+import { caseOf, join, type Sql, type SqlValue } from '../../platform/database/sql.ts'
+import { Refusal } from '../../platform/refusal.ts'
+import type { Transaction } from '../../platform/write.ts'
+import type { Move } from './order.status.ts'
+import type { Order, OrderLine } from './order.types.ts'
+import { recordStatus } from './record-status.ts'
+import { selectOrders } from './select-orders.ts'
+import { Shelf } from './shelf.ts'
+
+/** One move of one order. Its functions see the order as it stands, locked. */
+export interface MoveRequest {
+  orderId: number
+  move: Move
+  /** Whether this very request has been carried out before. */
+  isRepeat(order: Order): boolean
+  /** What the move records besides the status, or why it cannot be made after all. */
+  details?(
+    order: Order,
+    now: number,
+  ): Partial<Pick<Order, 'paymentReference' | 'paidAt' | 'trackingNumber'>> | Refusal
+}
+
+export function noSuchOrder(): Refusal {
+  return new Refusal('NOT_FOUND', 'No order has this id.', ['id'])
+}
+
+/** The only way in which a status changes. The orders' row locks let exactly one of two racing moves win. */
+export async function moveOrders(tx: Transaction, requests: MoveRequest[]): Promise<(Order | Refusal)[]> {
+  const ids = requests.map(({ orderId }) => orderId)
+  const orders = await selectOrders(tx.shop, tx.db, ids, tx.shop.dialect.forUpdate)
+  const moved = new Map<number, Order>()
+  const returned: OrderLine[] = []
+
+  const verdicts = requests.map((request) => {
+    const { orderId, move } = request
+    const before = moved.get(orderId) ?? orders.get(orderId)
+    if (!before) return noSuchOrder()
+    if (request.isRepeat(before)) return before
+    if (!move.from.includes(before.status)) {
+      return new Refusal(
+        'INVALID_ORDER_STATE',
+        `The order is ${before.status}, not ${move.from.join(' or ')}.`,
+        ['id'],
+      )
+    }
+    const details = request.details?.(before, tx.now)
+    if (details instanceof Refusal) return details
+
+    const after = { ...before, ...details, status: move.to, expiresAt: null }
+    moved.set(orderId, after)
+    if (move.returnsStock) returned.push(...after.lines)
+    recordStatus(tx, after, before.status)
+    return after
+  })
+
+  await saveOrders(tx, [...moved.values()])
+  const shelf = await Shelf.lock(tx, returned)
+  for (const line of returned) shelf.putBack(line)
+  await shelf.save()
+  return verdicts
+}
+
+async function saveOrders(tx: Transaction, orders: Order[]): Promise<void> {
+  if (orders.length === 0) return
+  const each = (valueOf: (order: Order) => SqlValue): Sql =>
+    caseOf(
+      'id',
+      orders.map((order) => [order.rowId, valueOf(order)]),
+    )
+  await tx.db.$executeRaw`
+    UPDATE orders SET
+      status = ${each((order) => order.status)},
+      payment_reference = ${each((order) => order.paymentReference)},
+      paid_at = ${each((order) => order.paidAt)},
+      tracking_number = ${each((order) => order.trackingNumber)},
+      expires_at = NULL
+    WHERE id IN (${join(orders.map(({ rowId }) => rowId))})`
+}

@@ -1,0 +1,54 @@
+import { groupCommit } from '../../platform/group-commit.ts'
+import { Refusal } from '../../platform/refusal.ts'
+import type { Shop } from '../../platform/shop.ts'
+import { addOrders, findRequests } from './add-orders.ts'
+import { toCart, type Cart } from './cart.ts'
+import { fillCart, type FilledCart } from './fill-cart.ts'
+import type { PlaceOrderInput } from './order.inputs.ts'
+import type { Order } from './order.types.ts'
+import { selectOrders } from './select-orders.ts'
+import { Shelf, stockLocks } from './shelf.ts'
+
+export function placeOrder(shop: Shop, memberId: string, input: PlaceOrderInput): Promise<Order> {
+  return checkOut(shop, toCart(shop.currency, memberId, input))
+}
+
+const checkOut = groupCommit<Cart, Order>({
+  locks: ({ items }) => stockLocks(items),
+
+  async decide(tx, carts) {
+    const shelf = await Shelf.lock(
+      tx,
+      carts.flatMap(({ items }) => items),
+    )
+    // Only now: a retry must find its first order, even one that took the last unit a moment ago.
+    const earlier = await findRequests(tx, carts)
+
+    const accepted = new Map<string, FilledCart>()
+    const refusals = carts.map((cart) => {
+      const first = earlier.get(cart.requestKey) ?? accepted.get(cart.requestKey)
+      if (first) return first.inputDigest === cart.inputDigest ? undefined : keyReused()
+      const filled = fillCart(tx.shop.currency, shelf, cart)
+      if (filled instanceof Refusal) return filled
+      accepted.set(cart.requestKey, filled)
+    })
+
+    await shelf.save()
+    const added = await addOrders(tx, [...accepted.values()])
+    const repeated = await selectOrders(
+      tx.shop,
+      tx.db,
+      Array.from(earlier.values(), ({ id }) => id),
+    )
+    return carts.map(
+      ({ requestKey }, index) =>
+        refusals[index] ?? added.get(requestKey) ?? repeated.get(earlier.get(requestKey)!.id)!,
+    )
+  },
+})
+
+function keyReused(): Refusal {
+  return new Refusal('IDEMPOTENCY_KEY_REUSED', 'This key belongs to an order with other input.', [
+    'idempotencyKey',
+  ])
+}

@@ -1,0 +1,96 @@
+import type { Context } from '../../graphql/context.ts'
+import { globalId } from '../../graphql/relay/global-id.ts'
+import type { Keyset } from '../../graphql/relay/keyset.ts'
+import type { Loader, Reading } from '../../platform/cache/cache.ts'
+import type { Day } from '../../platform/calendar.ts'
+import type { Dialect } from '../../platform/database/dialect.ts'
+import { sql } from '../../platform/database/sql.ts'
+import { andThen, type MaybeAsync } from '../../platform/maybe-async.ts'
+import type { Promotion, Reward } from './promotion.types.ts'
+
+export const promotionTags = {
+  added: 'promotions:added',
+  /** On a promotion's rewards and on its winners. */
+  won: (promotionId: number): string => `promotion:${promotionId}:won`,
+}
+
+/** A promotion itself never changes. */
+export const promotionById: Loader<number, Promotion> = {
+  name: 'promotion',
+  async load({ db }, ids) {
+    const rows = await db.promotion.findMany({
+      where: { id: { in: ids } },
+      include: { rewards: { select: { id: true }, orderBy: { id: 'asc' } } },
+    })
+    return rows.map(({ id, title, startsAt, endsAt, winProbability, rewards }) => [
+      id,
+      {
+        rowId: id,
+        id: globalId('Promotion', id),
+        title,
+        startsAt: Number(startsAt),
+        endsAt: Number(endsAt),
+        winProbability,
+        rewardIds: rewards.map((reward) => reward.id),
+      },
+    ])
+  },
+  tags: (_id, promotion) => (promotion ? [] : [promotionTags.added]),
+}
+
+export type RewardRow = Omit<Reward, 'rowId' | 'id'> & { id: number }
+
+export function toReward({ id, promotionId, name, quantity, remaining }: RewardRow): Reward {
+  return { rowId: id, id: globalId('Reward', id), promotionId, name, quantity, remaining }
+}
+
+export const rewardById: Loader<number, Reward> = {
+  name: 'reward',
+  async load({ db }, ids) {
+    const rows = await db.reward.findMany({ where: { id: { in: ids } } })
+    return rows.map((row) => [row.id, toReward(row)])
+  },
+  tags: (_id, reward) => [reward ? promotionTags.won(reward.promotionId) : promotionTags.added],
+}
+
+/** All promotions, or those that are active at a moment. */
+export function promotionList(dialect: Dialect, activeAt?: number): Keyset {
+  return {
+    sort: 'Promotion.ENDS_AT',
+    scope: String(activeAt ?? 'all'),
+    key: 'ends_at',
+    id: 'id',
+    descending: true,
+    tags: [promotionTags.added],
+    source: () => ({
+      from: dialect.indexed('promotions', 'promotions_by_ends_at'),
+      where: [activeAt !== undefined && sql`ends_at > ${activeAt} AND starts_at <= ${activeAt}`],
+    }),
+  }
+}
+
+/** The list stays the same from one start or end of a promotion to the next, and is cached for that long. */
+export function activePromotions(ctx: Context): MaybeAsync<Keyset> {
+  const today = ctx.today()
+  return andThen(ctx.read(startsAndEnds(today)), (moments) => {
+    const now = ctx.now((now) => moments.find((moment) => moment > now) ?? today.endsAt)
+    return promotionList(ctx.dialect, moments.findLast((moment) => moment <= now) ?? today.startsAt)
+  })
+}
+
+function startsAndEnds(day: Day): Reading<number[]> {
+  return {
+    key: `promotion-moments:${day.startsAt}`,
+    tags: [promotionTags.added],
+    async load({ db }) {
+      const rows = await db.promotion.findMany({
+        where: { endsAt: { gt: day.startsAt }, startsAt: { lt: day.endsAt } },
+        select: { startsAt: true, endsAt: true },
+      })
+      return rows
+        .flatMap(({ startsAt, endsAt }) => [Number(startsAt), Number(endsAt)])
+        .filter((moment) => moment > day.startsAt && moment < day.endsAt)
+        .sort((a, b) => a - b)
+    },
+  }
+}
