@@ -1,3 +1,4 @@
+import { ScheduledJob } from '../../platform/jobs/job.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { moveOrders, type MoveRequest } from './move-orders.ts'
 import { moves } from './order.status.ts'
@@ -5,9 +6,17 @@ import { moves } from './order.status.ts'
 /** With a hundred lines each, their products still fit one statement. */
 const BATCH_SIZE = 50
 
+export const orderExpiry = new ScheduledJob({
+  name: 'expire-orders',
+  description: 'expire unpaid orders whose hold has run out, and return their stock',
+  cron: '*/3 * * * * *',
+  run: expireOrders,
+})
+
 /** Expires every unpaid order whose time has come, and returns its stock. Safe on several instances at once. */
-export async function expireOrders(shop: Shop): Promise<void> {
+export async function expireOrders(shop: Shop, signal?: AbortSignal): Promise<void> {
   for (;;) {
+    signal?.throwIfAborted()
     const overdue = await shop.db.$queryRaw<{ id: number }[]>`
       SELECT id FROM ${shop.dialect.indexed('orders', 'orders_by_expires_at')}
       WHERE expires_at <= ${shop.now()} AND status = 'AWAITING_PAYMENT' ORDER BY expires_at LIMIT ${BATCH_SIZE}`

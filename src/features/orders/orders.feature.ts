@@ -1,7 +1,9 @@
 import type { Feature } from '../../graphql/feature.ts'
+import { orderExpiry } from './expire-orders.ts'
 import { findOrder, MemberOrdersResolver, OrderLineResolver, OrderResolver } from './order.resolver.ts'
 
 export const orders: Feature = {
   resolvers: [OrderResolver, OrderLineResolver, MemberOrdersResolver],
   nodes: { Order: findOrder },
+  jobs: [orderExpiry],
 }
