@@ -3,11 +3,14 @@ import {
   getNullableType,
   isListType,
   Kind,
+  SchemaMetaFieldDef,
+  TypeMetaFieldDef,
   valueFromASTUntyped,
   type DocumentNode,
   type FieldNode,
   type GraphQLField,
   type GraphQLNamedType,
+  type GraphQLObjectType,
   type GraphQLSchema,
   type OperationDefinitionNode,
   type SelectionSetNode,
@@ -42,13 +45,8 @@ export function costOf(
     const branches: Cost[] = []
     for (const selection of selections) {
       if (selection.kind === Kind.FIELD) {
-        const field =
-          'getFields' in parent
-            ? (parent.getFields()[selection.name.value] as GraphQLField<unknown, unknown> | undefined)
-            : undefined
-        // Introspection has no field here. The schema's own size bounds each of its answers.
-        if (field && selection.selectionSet) branches.push(fieldCost(selection, field, isSized))
-        else leaves += selection.selectionSet ? MAX_COST / 10 : 1
+        if (selection.selectionSet) branches.push(fieldCost(selection, fieldOf(parent, selection), isSized))
+        else leaves++
       } else {
         const fragment =
           selection.kind === Kind.INLINE_FRAGMENT
@@ -85,4 +83,9 @@ export function costOf(
 
 function sizeIn(argument: unknown): number | [] {
   return Array.isArray(argument) ? argument.length : typeof argument === 'number' ? argument : []
+}
+
+function fieldOf(parent: GraphQLNamedType, { name }: FieldNode): GraphQLField<unknown, unknown> {
+  const introspection = [SchemaMetaFieldDef, TypeMetaFieldDef].find((field) => field.name === name.value)
+  return introspection ?? (parent as GraphQLObjectType).getFields()[name.value]!
 }

@@ -2,6 +2,7 @@ import { unwrapResolverError } from '@apollo/server/errors'
 import { GraphQLError, type GraphQLFormattedError } from 'graphql'
 import type { Logger } from 'pino'
 import { Refusal } from '../platform/refusal.ts'
+import { NESTED_TOO_DEEPLY } from './limits.ts'
 
 /** An error that the client may read. With a status, it refuses the whole request. */
 export function clientError(code: string, message: string, status?: number): GraphQLError {
@@ -21,6 +22,10 @@ export function formatError(
 ): GraphQLFormattedError {
   const cause = unwrapResolverError(error)
   if (cause instanceof Refusal) return { ...formatted, extensions: { code: 'BAD_USER_INPUT' } }
+  // The parser recurses, and overflows the stack before any rule could measure such a document.
+  if (formatted.message === 'Maximum call stack size exceeded' && !formatted.path) {
+    return { ...formatted, message: NESTED_TOO_DEEPLY }
+  }
   if (formatted.extensions?.code !== 'INTERNAL_SERVER_ERROR') return formatted
   log.error({ err: cause, path: formatted.path }, 'A request failed')
   return { ...formatted, ...INTERNAL_ERROR }

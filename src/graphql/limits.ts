@@ -9,35 +9,63 @@ import {
 } from 'graphql'
 
 export const MAX_TOKENS = 15_000
-const LIMITS = { depth: 20, fields: 2000, aliases: 200 }
-/** Validation compares every two fields of one name, so its time grows with the square of this. */
-const MAX_REPEATS = 300
+export const NESTED_TOO_DEEPLY = 'The document is nested too deeply.'
 
-/** A selection's measures with its fragments written out. */
+const MAX_NESTING = 64
+/** Validation compares every two fragments, and every two fields of one name: its time is their square. */
+const MAX_DEFINITIONS = 300
+const MAX_REPEATS = 300
+/** With fragments written out, as the compiler will. */
+const LIMITS = { depth: 20, fields: 2000, aliases: 200 }
+
 type Size = typeof LIMITS
 
 /** Refuses a document that is too large, before the costlier rules and the compiler see it. */
 export function documentLimits(context: ValidationContext): ASTVisitor {
+  return {
+    Document(document) {
+      const fault = shapeFault(document) ?? sizeFault(context, document)
+      if (!fault) return undefined
+      context.reportError(new GraphQLError(fault))
+      // Null drops the node from the visit, for every rule.
+      return null
+    },
+  }
+}
+
+function shapeFault({ definitions, loc }: DocumentNode): string | undefined {
+  if (definitions.length > MAX_DEFINITIONS) {
+    return `The document has more than ${MAX_DEFINITIONS} operations and fragments.`
+  }
+  let nesting = 0
+  for (let token = loc?.startToken ?? null; token; token = token.next) {
+    nesting += Number('{['.includes(token.kind)) - Number('}]'.includes(token.kind))
+    if (nesting > MAX_NESTING) return NESTED_TOO_DEEPLY
+  }
+}
+
+function sizeFault(context: ValidationContext, { definitions }: DocumentNode): string | undefined {
   const fragmentSizes = new Map<string, Size>()
   const repeats = new Map<string, number>()
 
-  function sizeOfFragment(name: string): Size {
+  function sizeOfFragment(name: string, level: number): Size {
     if (!fragmentSizes.has(name)) {
       // Set first, so that a cycle ends here. Another rule reports it.
-      fragmentSizes.set(name, sizeOf(undefined))
-      fragmentSizes.set(name, sizeOf(context.getFragment(name)?.selectionSet))
+      fragmentSizes.set(name, sizeOf(undefined, level))
+      fragmentSizes.set(name, sizeOf(context.getFragment(name)?.selectionSet, level))
     }
     return fragmentSizes.get(name)!
   }
 
-  function sizeOf(selectionSet: SelectionSetNode | undefined): Size {
+  function sizeOf(selectionSet: SelectionSetNode | undefined, level: number): Size {
     const total = { depth: 0, fields: 0, aliases: 0 }
+    if (level > MAX_NESTING) return { ...total, depth: Infinity }
     for (const selection of selectionSet?.selections ?? []) {
       const isField = selection.kind === Kind.FIELD
       const inner =
         selection.kind === Kind.FRAGMENT_SPREAD
-          ? sizeOfFragment(selection.name.value)
-          : sizeOf(selection.selectionSet)
+          ? sizeOfFragment(selection.name.value, level + 1)
+          : sizeOf(selection.selectionSet, level + 1)
       total.depth = Math.max(total.depth, inner.depth + Number(isField))
       total.fields += inner.fields + 1
       total.aliases += inner.aliases + Number(isField && selection.alias !== undefined)
@@ -49,28 +77,17 @@ export function documentLimits(context: ValidationContext): ASTVisitor {
     return total
   }
 
-  function faultOf({ definitions }: DocumentNode): string | undefined {
-    for (const definition of definitions.filter(isExecutableDefinitionNode)) {
-      const size =
-        definition.kind === Kind.FRAGMENT_DEFINITION
-          ? sizeOfFragment(definition.name.value)
-          : sizeOf(definition.selectionSet)
-      const measure = (['depth', 'fields', 'aliases'] as const).find(
-        (measure) => size[measure] > LIMITS[measure],
-      )
-      if (measure) return `The operation exceeds the limit on ${measure}, which is ${LIMITS[measure]}.`
-    }
-    const repeated = [...repeats].find(([, count]) => count > MAX_REPEATS)
-    return repeated && `The document names the field "${repeated[0]}" more than ${MAX_REPEATS} times.`
+  let fieldsOfOperations = 0
+  for (const definition of definitions.filter(isExecutableDefinitionNode)) {
+    const isFragment = definition.kind === Kind.FRAGMENT_DEFINITION
+    const size = isFragment ? sizeOfFragment(definition.name.value, 0) : sizeOf(definition.selectionSet, 0)
+    // Each of a document's operations may get compiled, so they share one allowance.
+    if (!isFragment) size.fields = fieldsOfOperations += size.fields
+    const measure = (['depth', 'fields', 'aliases'] as const).find(
+      (measure) => size[measure] > LIMITS[measure],
+    )
+    if (measure) return `The document exceeds the limit on ${measure}, which is ${LIMITS[measure]}.`
   }
-
-  return {
-    Document(document) {
-      const fault = faultOf(document)
-      if (!fault) return undefined
-      context.reportError(new GraphQLError(fault))
-      // Null drops the node from the visit, for every rule.
-      return null
-    },
-  }
+  const repeated = [...repeats].find(([, count]) => count > MAX_REPEATS)
+  return repeated && `The document names the field "${repeated[0]}" more than ${MAX_REPEATS} times.`
 }
