@@ -12,6 +12,7 @@ export const MAX_TOKENS = 15_000
 export const NESTED_TOO_DEEPLY = 'The document is nested too deeply.'
 
 const MAX_NESTING = 64
+const MAX_VALUES = 5000
 /** Validation compares every two fragments, and every two fields of one name: its time is their square. */
 const MAX_DEFINITIONS = 300
 const MAX_REPEATS = 300
@@ -90,4 +91,15 @@ function sizeFault(context: ValidationContext, { definitions }: DocumentNode): s
   }
   const repeated = [...repeats].find(([, count]) => count > MAX_REPEATS)
   return repeated && `The document names the field "${repeated[0]}" more than ${MAX_REPEATS} times.`
+}
+
+/** Coercion makes an error of each wrong value, so a megabyte of them would fill the heap. */
+export function variablesFault(variables: object): string | undefined {
+  const pending = [variables]
+  let count = 0
+  for (let parent; (parent = pending.pop());) {
+    const values: unknown[] = Object.values(parent)
+    if ((count += values.length) > MAX_VALUES) return `The variables hold more than ${MAX_VALUES} values.`
+    for (const value of values) if (typeof value === 'object' && value !== null) pending.push(value)
+  }
 }

@@ -10,6 +10,7 @@ import { compileQuery, isCompiledQuery, type CompiledQuery } from 'graphql-jit'
 import type { Context } from './context.ts'
 import { costOf, MAX_COST, type Cost } from './cost.ts'
 import { clientError } from './errors.ts'
+import { variablesFault } from './limits.ts'
 
 export interface Execution {
   document: DocumentNode
@@ -46,6 +47,8 @@ export class Operations {
 
   async execute({ document, operation, variables, context }: Execution): Promise<ExecutionResult> {
     const { query, cost } = this.prepare(document, operation)
+    const fault = variablesFault(variables)
+    if (fault) throw clientError('BAD_USER_INPUT', fault, 400)
     if (cost(variables) > MAX_COST) {
       const message = `The operation costs ${cost(variables)}, and the limit is ${MAX_COST}. Ask for smaller pages or fewer fields.`
       throw clientError('COST_LIMIT_EXCEEDED', message, 400)

@@ -60,6 +60,6 @@ export const pastTheLimit = [
     'many wrong values',
     'query ($ids: [ID!]!) { nodes(ids: $ids) { id } }',
     { ids: Array(300_000).fill({}) },
-    /values/,
+    /5000 values/,
   ],
 ]
