@@ -13,6 +13,8 @@ export interface Reply {
   status: number
   headers: HeaderList
   body?: Uint8Array | string
+  /** No page at another origin may read it, whatever `CORS_ORIGINS` says. */
+  isForOwnOrigin?: boolean
 }
 
 /** Refuses a request before GraphQL sees it. */

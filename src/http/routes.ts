@@ -3,8 +3,10 @@ import type { Engine } from '../graphql/apollo.ts'
 import type { MaybeAsync } from '../platform/maybe-async.ts'
 import type { Shop } from '../platform/shop.ts'
 import { preflightReply } from './cors.ts'
+import { prefersHtml } from './format.ts'
 import { GraphqlEndpoint } from './graphql-endpoint.ts'
-import type { DemoTokens } from './playground.ts'
+import { needsPreflight } from './graphql-request.ts'
+import { PLAYGROUND_FILES, playgroundFile, playgroundPage, type DemoTokens } from './playground.ts'
 import { HttpError, jsonReply, type Reply } from './reply.ts'
 
 type Route = (request: IncomingMessage, search: string) => MaybeAsync<Reply>
@@ -15,17 +17,23 @@ export function routesOf(
   engine: Engine,
   demoTokens?: DemoTokens,
 ): (request: IncomingMessage) => MaybeAsync<Reply> {
-  void demoTokens
   const endpoint = new GraphqlEndpoint(shop, engine)
   const graphql: Route = (request, search) => {
-    if (request.method === 'OPTIONS') return preflightReply(request)
+    const { method, headers } = request
+    if (method === 'OPTIONS') return preflightReply(request)
+    if (method === 'GET' && !needsPreflight(headers) && prefersHtml(headers))
+      return playgroundPage(demoTokens)
     return endpoint.answer(request, search)
   }
   const routes = new Map<string, Route>([
+    ['/', () => ({ status: 302, headers: ['location', 'graphql'] })],
     ['/graphql', graphql],
     ['/healthz', () => jsonReply(200, { status: 'alive' })],
     ['/readyz', () => readiness(shop)],
   ])
+  for (const [name, type] of Object.entries(PLAYGROUND_FILES)) {
+    routes.set(`/graphql/${name}`, () => playgroundFile(name, type))
+  }
 
   return (request) => {
     const url = request.url!

@@ -32,9 +32,10 @@ export async function listen(shop: Shop, engine: Engine, demoTokens?: DemoTokens
     }
   }
 
-  function send(response: ServerResponse, { status, headers, body }: Reply): void {
+  function send(response: ServerResponse, { status, headers, body, isForOwnOrigin }: Reply): void {
     if (!server.listening) response.shouldKeepAlive = false
-    response.writeHead(status, headers.concat(corsFor(response.req.headers.origin))).end(body)
+    const cors = isForOwnOrigin ? [] : corsFor(response.req.headers.origin)
+    response.writeHead(status, headers.concat(cors)).end(body)
   }
 
   const server = createServer(OPTIONS, (request, response) => {
