@@ -1,6 +1,8 @@
 import { circuitBreaker, ConsecutiveBreaker, handleAll, type CircuitBreakerPolicy } from 'cockatiel'
-import type { Redis as Client } from 'ioredis'
+import type { Redis as Client, RedisOptions } from 'ioredis'
 import type { Logger } from 'pino'
+import { connectionFault, ServiceUrl } from './service-url.ts'
+import { tlsOptions } from './tls-options.ts'
 
 const COMMAND_TIMEOUT_MS = 200
 const RETRY_AFTER_MS = 2000
@@ -25,7 +27,8 @@ export class Redis {
 
   static async connect(url: string, shopId: string, log: Logger): Promise<Redis> {
     const { Redis: Client } = await import('ioredis')
-    const client = new Client(url, {
+    const client = new Client({
+      ...addressOptions(url),
       lazyConnect: true,
       enableOfflineQueue: false,
       maxRetriesPerRequest: 1,
@@ -33,8 +36,8 @@ export class Redis {
       connectTimeout: 1000,
       retryStrategy: () => 500,
     })
-    client.on('error', (error: Error) => log.debug({ err: error }, 'Redis connection failed'))
-    await client.connect().catch((error: Error) => log.warn(`Redis is not reachable yet: ${error.message}`))
+    logFaults(client, log)
+    await client.connect().catch(() => {})
     return new Redis(client, shopId, log)
   }
 
@@ -65,4 +68,35 @@ export class Redis {
   close(): void {
     for (const connection of this.connections) connection.disconnect()
   }
+}
+
+type Address = Pick<RedisOptions, 'host' | 'port' | 'username' | 'password' | 'db' | 'family' | 'tls'>
+
+/** ioredis would take any parameter of the address for an option, and ignore those that it does not know. */
+function addressOptions(address: string): Address {
+  const url = new ServiceUrl('REDIS_URL', address)
+  const db = url.path || (url.take('db')[0]?.value ?? '0')
+  if (!/^\d+$/.test(db)) throw url.problem('the database must be a number, as in redis://host:6379/0')
+  const options = {
+    host: url.host,
+    port: url.port ?? 6379,
+    username: url.user,
+    password: url.password,
+    db: Number(db),
+    family: url.choose(['family'], { 0: 0, 4: 4, 6: 6 })[0] ?? 0,
+    tls: tlsOptions(url),
+  }
+  url.refuseUnread()
+  return options
+}
+
+/** Each cause once in an outage, and only its message: the error of a sign-in carries the password. */
+function logFaults(client: Client, log: Logger): void {
+  const logged = new Set<string>()
+  client.on('ready', () => logged.clear())
+  client.on('error', (error: Error) => {
+    const fault = connectionFault(error)
+    if (!logged.has(fault)) log.warn(`REDIS_URL: ${fault}`)
+    logged.add(fault)
+  })
 }
