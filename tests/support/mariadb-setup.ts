@@ -1,10 +1,13 @@
-import { startMariadb } from './servers.ts'
+import { rmSync } from 'node:fs'
+import { startDatabase } from './mysql-server.ts'
+import { scratchFolder } from './servers.ts'
 
 export default async function setup(project) {
-  // No test cuts the power, so none needs to wait for the disk.
-  const server = await startMariadb({
-    flags: ['--innodb-flush-log-at-trx-commit=2', '--innodb-file-per-table=0'],
-  })
+  const folder = scratchFolder()
+  const server = await startDatabase(folder)
   project.provide('mysqlUrl', server.url)
-  return () => server.stop()
+  return async () => {
+    await server.stop()
+    rmSync(folder, { recursive: true, force: true })
+  }
 }
