@@ -1,3 +1,5 @@
 import type { Feature } from '../../graphql/feature.ts'
+import { FailedJobResolver } from './failed-job.resolver.ts'
+import { pruneJobs } from './prune-jobs.ts'
 
-export const jobs: Feature = {}
+export const jobs: Feature = { resolvers: [FailedJobResolver], jobs: [pruneJobs] }
