@@ -1,3 +1,14 @@
 import type { Feature } from '../../graphql/feature.ts'
+import { productSaved } from '../catalog/catalog.events.ts'
+import { countLikes, pruneLikeGains } from './count-likes.ts'
+import { countSales } from './count-sales.ts'
+import { RankingResolver } from './ranking.resolver.ts'
+import { SHELVES_TAG } from './ranking.tags.ts'
+import { noticeTimeZone, settleAfterMove, settleNightly } from './settle.ts'
 
-export const rankings: Feature = {}
+export const rankings: Feature = {
+  resolvers: [RankingResolver],
+  listeners: [countSales, countLikes, productSaved.listen((tx) => tx.touch(SHELVES_TAG))],
+  jobs: [settleNightly, settleAfterMove, pruneLikeGains],
+  start: (shop) => shop.write(noticeTimeZone),
+}

@@ -1,0 +1,86 @@
+import { orderTags } from '../src/features/orders/order.loaders.ts'
+import type { Queries } from '../src/platform/database/database.ts'
+import { insertNew } from '../src/platform/database/insert-new.ts'
+import { valuesOf } from '../src/platform/database/sql.ts'
+import type { Transaction } from '../src/platform/write.ts'
+import type { Dice } from './large/dice.ts'
+
+const MAX_WARES = 100_000
+const ORDERS_PER_STATEMENT = 1000
+const WEEK_MS = 7 * 86_400_000
+const PAYMENT_MS = 90_000
+/** A prime step visits each product once, so the bestsellers are not simply the first rows. */
+const SCATTER = 1_000_003
+
+/** No digest of a real request has a colon. */
+export const requestKeyOf = (number: number): string => `seed:${String(number).padStart(8, '0')}`
+
+export interface Ware {
+  productId: number
+  name: string
+  price: bigint
+}
+
+export interface PastOrder {
+  number: number
+  memberId: string
+  status: 'FULFILLED' | 'CANCELLED'
+  paidAt: number
+  lines: (Ware & { quantity: number })[]
+}
+
+/** The products with a price; of a huge catalog, an even sample. */
+export async function waresOf(db: Queries): Promise<Ware[]> {
+  const step = Math.ceil((await db.product.count()) / MAX_WARES) || 1
+  return db.$queryRaw<Ware[]>`
+    SELECT id AS productId, name, price FROM products
+    WHERE price IS NOT NULL AND deleted = 0 AND id % ${step} = 0 ORDER BY id`
+}
+
+/** Some products always sell, and others are in fashion for a week. */
+export function inventOrder(dice: Dice, wares: Ware[], number: number, paidAt: number): PastOrder {
+  const chosen = new Set<Ware>()
+  for (const size = Math.min(1 + (number % 4), wares.length); chosen.size < size;) {
+    const fashion = dice.chance(0.3) ? Math.floor(paidAt / WEEK_MS) * 101 : 0
+    chosen.add(wares[((dice.zipf(wares.length) + fashion) * SCATTER) % wares.length]!)
+  }
+  return {
+    number,
+    memberId: `buyer-${1 + dice.below(10 + number / 20)}`,
+    status: dice.chance(0.05) ? 'CANCELLED' : 'FULFILLED',
+    paidAt,
+    lines: Array.from(chosen, (ware) => ({ ...ware, quantity: 1 + dice.zipf(3) })),
+  }
+}
+
+/** Stores orders that are over. They take no stock and emit no events. */
+export async function addPastOrders(tx: Transaction, orders: PastOrder[]): Promise<void> {
+  const lastId = (await tx.db.order.findFirst({ orderBy: { id: 'desc' }, select: { id: true } }))?.id ?? 0
+  for (let start = 0; start < orders.length; start += ORDERS_PER_STATEMENT) {
+    const some = orders.slice(start, start + ORDERS_PER_STATEMENT)
+    const firstId = lastId + start + 1
+    const rows = some.map(({ number, memberId, status, paidAt, lines }, index) => ({
+      id: firstId + index,
+      member_id: memberId,
+      request_key: requestKeyOf(number),
+      input_digest: '',
+      status,
+      total: lines.reduce((sum, { price, quantity }) => sum + price * BigInt(quantity), 0n),
+      placed_at: paidAt - PAYMENT_MS,
+      paid_at: paidAt,
+    }))
+    const lines = some.flatMap((order, index) =>
+      order.lines.map(({ productId, name, price, quantity }, position) => ({
+        order_id: firstId + index,
+        position,
+        product_id: productId,
+        name,
+        unit_price: price,
+        quantity,
+      })),
+    )
+    await insertNew(tx, 'orders', rows)
+    await tx.db.$executeRaw`INSERT INTO order_lines ${valuesOf(lines)}`
+  }
+  tx.touch(orderTags.bulk)
+}

@@ -1,0 +1,39 @@
+import type { Dialect } from '../../platform/database/dialect.ts'
+import { raw, sql, valuesOf, type Sql } from '../../platform/database/sql.ts'
+import type { Transaction } from '../../platform/write.ts'
+
+const ROWS_PER_STATEMENT = 5000
+
+/** Both tables hold an amount for each period and product. */
+type TallyTable = 'sales' | 'like_gains'
+
+/** Adds rows of (period, product_id, amount) to what the table holds. */
+export function addTo(dialect: Dialect, table: TallyTable, rows: Sql): Sql {
+  const orAdd =
+    dialect.name === 'mysql'
+      ? `ON DUPLICATE KEY UPDATE amount = ${table}.amount + VALUES(amount)`
+      : 'ON CONFLICT DO UPDATE SET amount = amount + excluded.amount'
+  return sql`INSERT INTO ${raw(table)} ${rows} ${raw(orAdd)}`
+}
+
+/** Gathers one transaction's gains and losses, to write them together. */
+export class Tally {
+  private readonly rows = new Map<string, { period: string; product_id: number; amount: number }>()
+
+  add(period: string, productId: number, amount: number): void {
+    const key = `${period}:${productId}`
+    amount += this.rows.get(key)?.amount ?? 0
+    this.rows.set(key, { period, product_id: productId, amount })
+  }
+
+  async save(tx: Transaction, table: TallyTable): Promise<void> {
+    // Key order: two writes of the same rows must not lock them crosswise.
+    const rows = [...this.rows.values()].sort(
+      (a, b) => a.period.localeCompare(b.period) || a.product_id - b.product_id,
+    )
+    for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+      const some = rows.slice(start, start + ROWS_PER_STATEMENT)
+      await tx.db.$executeRaw(addTo(tx.shop.dialect, table, valuesOf(some)))
+    }
+  }
+}
