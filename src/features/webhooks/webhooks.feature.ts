@@ -1,3 +1,11 @@
 import type { Feature } from '../../graphql/feature.ts'
+import { orderStatusChanged } from '../orders/order.events.ts'
+import { prizeWon } from '../promotions/promotion.events.ts'
+import { orderEvents } from './order-events.ts'
+import { prizeEvents } from './prize-events.ts'
+import { announce, sendWebhook } from './send-webhook.ts'
 
-export const webhooks: Feature = {}
+export const webhooks: Feature = {
+  listeners: [announce(orderStatusChanged, orderEvents), announce(prizeWon, prizeEvents)],
+  jobs: [sendWebhook],
+}

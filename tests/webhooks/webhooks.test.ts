@@ -1,0 +1,132 @@
+import { describe, expect, it } from 'vitest'
+import { clockAt, DAY, HOUR, jobsAtRest, MINUTE, SECOND } from '../jobs/clock.ts'
+import { buy, cancel, cartOf, fulfill, pay, place } from '../orders/support.ts'
+import { startShop } from '../support/shop.ts'
+import { startReceiver } from './receiver.ts'
+
+async function shopWithReceiver(answer?, surroundings = {}) {
+  const receiver = await startReceiver(answer)
+  const clock = clockAt('2027-03-01T12:00:00Z')
+  const shop = await startShop(receiver.settings, { ...clock, ...surroundings })
+  const mug = await shop.addProduct({ sku: 'MUG', name: '머그 "Enamel"', price: '9.90' })
+  /** Every delivery so far, once the clock has moved on by `ms`. */
+  const after = async (ms = 0) => {
+    await jobsAtRest(shop)
+    clock.advance(ms)
+    await jobsAtRest(shop)
+    return receiver.deliveries
+  }
+  return { shop, receiver, mug, after, ada: shop.member('ada') }
+}
+
+const failures = async (shop) =>
+  (await shop.staff.get('{ failedJobs { nodes { error nextAttemptAt } } }')).nodes
+
+describe('webhooks', () => {
+  it("tell of each change of an order's status once, signed", async () => {
+    const { shop, mug, ada, after } = await shopWithReceiver()
+    const shippingAddress = {
+      recipient: 'Ada',
+      line1: '1 Lane',
+      city: 'Bath',
+      postalCode: 'BA1',
+      countryCode: 'GB',
+    }
+    const cart = cartOf([[mug, 2]], { shippingAddress })
+    const { order: sent } = await place(ada, cart)
+    await place(ada, cart)
+    for (const move of [pay, pay, fulfill, cancel]) await move(shop.staff, sent)
+    const [{ order: cancelled }, { order: expired }] = [await buy(ada, mug), await buy(ada, mug)]
+    await cancel(ada, cancelled)
+
+    const deliveries = await after(HOUR)
+    const typesOf = ({ id }) =>
+      deliveries
+        .filter(({ data }) => data.id === id)
+        .map(({ type }) => type)
+        .sort()
+    expect([sent, cancelled, expired].map(typesOf)).toEqual([
+      ['order.fulfilled', 'order.paid', 'order.placed'],
+      ['order.cancelled', 'order.placed'],
+      ['order.expired', 'order.placed'],
+    ])
+    expect(new Set(deliveries.map(({ id }) => id)).size).toBe(7)
+    expect(deliveries.find(({ type }) => type === 'order.paid')).toMatchObject({
+      timestamp: '2027-03-01T12:00:00.000Z',
+      data: {
+        status: 'PAID',
+        previousStatus: 'AWAITING_PAYMENT',
+        member: { subject: 'ada' },
+        lines: [
+          { productId: mug.id, sku: 'MUG', name: mug.name, quantity: 2, unitPrice: { amount: '9.90' } },
+        ],
+        total: { amount: '19.80', currencyCode: 'USD' },
+        shippingAddress,
+      },
+    })
+  })
+
+  it('tell of a prize, and not of a refused draw', async () => {
+    const { shop, ada, after } = await shopWithReceiver()
+    const dates = { startsAt: '2027-03-01T00:00:00Z', endsAt: '2027-04-01T00:00:00Z' }
+    const input = { title: 'Spring', ...dates, winProbability: 1, rewards: [{ name: 'Tote', quantity: 1 }] }
+    const { id: promotionId } = await shop.create('createPromotion', input, 'promotion { id }')
+    for (const member of [ada, ada, shop.member('bo')]) await member.mutate('enterPromotion', { promotionId })
+    expect(await after()).toMatchObject([
+      { type: 'promotion.won', data: { promotionId, member: { subject: 'ada' }, reward: { name: 'Tote' } } },
+    ])
+  })
+
+  it('tell nothing of a write that rolled back', async () => {
+    let fullDisk = false
+    // The change log is a write's last statement, so the webhook's row is in by then.
+    const observeStatement = ({ sql }, run) =>
+      fullDisk && /^INSERT INTO \S*changes/.test(sql) ? Promise.reject(new Error('Disk full')) : run()
+    const { shop, mug, ada, after } = await shopWithReceiver(undefined, { observeStatement })
+    shop.inner.log.level = 'silent'
+    fullDisk = true
+    await expect(buy(ada, mug)).rejects.toThrow('INTERNAL')
+    fullDisk = false
+    const { order } = await buy(ada, mug)
+    expect(await after(MINUTE)).toMatchObject([{ data: { id: order.id } }])
+  })
+
+  it('are retried under one id within 5 s, and then for three days', async () => {
+    const { shop, mug, ada, after } = await shopWithReceiver((response) => response.writeHead(500).end())
+    await cancel(ada, (await buy(ada, mug)).order)
+    const placed = async (ms) => (await after(ms)).filter(({ type }) => type === 'order.placed')
+    expect(await placed(4 * SECOND)).toHaveLength(2)
+
+    const { inner } = shop
+    const start = inner.now()
+    for (let next; (next = (await failures(shop)).find(({ nextAttemptAt }) => nextAttemptAt));) {
+      await after(Date.parse(next.nextAttemptAt) - inner.now())
+    }
+    expect(inner.now() - start).toBeGreaterThan(3 * DAY)
+    const attempts = await placed(DAY)
+    expect(attempts).toEqual(Array(11).fill(attempts[0]))
+  })
+
+  it('heed Retry-After, follow no redirect, and stop at 410', async () => {
+    const replies = [[429, { 'retry-after': '600' }], [307, { location: '/elsewhere' }], [410]]
+    const { shop, mug, ada, after } = await shopWithReceiver((response) =>
+      response.writeHead(...replies.shift()).end(),
+    )
+    await buy(ada, mug)
+    expect(await after(599 * SECOND)).toHaveLength(1)
+    expect(await after(SECOND)).toHaveLength(2)
+    expect(await after(MINUTE)).toHaveLength(3)
+    expect(await failures(shop)).toEqual([
+      {
+        error: expect.stringMatching(/^order.placed msg_\S+ the receiver answered 410/),
+        nextAttemptAt: null,
+      },
+    ])
+  })
+
+  it('are not stored by a shop without a receiver', async () => {
+    const shop = await startShop()
+    await buy(shop.member('ada'), await shop.addProduct())
+    expect(await shop.inner.db.job.count({ where: { name: 'send-webhook' } })).toBe(0)
+  })
+})
