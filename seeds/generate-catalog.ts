@@ -3,12 +3,13 @@ import { addProducts } from '../src/features/catalog/add-products.ts'
 import { findOrCreateBrands } from '../src/features/catalog/find-or-create.ts'
 import type { Shop } from '../src/platform/shop.ts'
 import type { Transaction } from '../src/platform/write.ts'
+import { writeInTurns } from '../src/platform/write-in-turns.ts'
 import { inventBook } from './large/invent-book.ts'
 import { inventProduct } from './large/invent-product.ts'
 
-const ROWS_PER_STATEMENT = 2_500
+const ROWS_PER_STATEMENT = 2_000
 /** A commit rewrites every index page that it touched, so few large ones write far less than many small. */
-const ROWS_PER_COMMIT = 50_000
+const TURN_MS = 2_000
 const SKU_PREFIX = 'SEED-'
 
 interface Slot {
@@ -17,9 +18,9 @@ interface Slot {
   number: number
 }
 
-type Generate = (shop: Shop, count: number, report?: (done: number) => void) => Promise<number>
+type Generate = (shop: Shop, count: number, report?: (done: number) => void) => Promise<void>
 
-/** Each of these brings its rows up to `count`, and returns how many it added. */
+/** Each of these brings its rows up to `count`. */
 export const generateProducts = generator(`${SKU_PREFIX}P`, async (tx, slots) => {
   const products = slots.map(({ id, sku, number }) => Object.assign(inventProduct(number), { id, sku }))
   const brandIds = await findOrCreateBrands(
@@ -57,30 +58,27 @@ export async function refuseOtherData({ db }: Shop): Promise<void> {
 function generator(prefix: string, add: (tx: Transaction, slots: Slot[]) => Promise<unknown>): Generate {
   const skuOf = (number: number): string => prefix + String(number).padStart(8, '0')
 
-  async function addSome(tx: Transaction, count: number, report?: (done: number) => void): Promise<number> {
-    const last = await tx.db.product.findFirst({
+  async function lastNumber({ db }: Shop): Promise<number> {
+    const last = await db.product.findFirst({
       where: { sku: { gt: skuOf(0), lte: skuOf(99_999_999) } },
       orderBy: { sku: 'desc' },
       select: { sku: true },
     })
-    const start = Number(last?.sku.slice(prefix.length) ?? 0)
-    const end = Math.max(start, Math.min(count, start + ROWS_PER_COMMIT))
-    // MySQL would skip the ids that an interrupted run had taken.
-    const lastId = (await tx.db.product.findFirst({ orderBy: { id: 'desc' }, select: { id: true } }))?.id ?? 0
-    for (let done = start; done < end; done += ROWS_PER_STATEMENT) {
-      report?.(done)
-      const slots = Array.from({ length: Math.min(ROWS_PER_STATEMENT, end - done) }, (_, index) => {
-        const number = done + index + 1
-        return { id: lastId + number - start, sku: skuOf(number), number }
-      })
-      await add(tx, slots)
-    }
-    return end - start
+    return Number(last?.sku.slice(prefix.length) ?? 0)
   }
 
   return async (shop, count, report) => {
-    let total = 0
-    for (let added; (added = await shop.write((tx) => addSome(tx, count, report))) > 0;) total += added
-    return total
+    await writeInTurns(shop, TURN_MS, await lastNumber(shop), async (tx, done) => {
+      if (done >= count) return null
+      report?.(done)
+      // MySQL would skip the ids that an interrupted run had taken.
+      const last = await tx.db.product.findFirst({ orderBy: { id: 'desc' }, select: { id: true } })
+      const slots = Array.from({ length: Math.min(ROWS_PER_STATEMENT, count - done) }, (_, index) => {
+        const number = done + index + 1
+        return { id: (last?.id ?? 0) + index + 1, sku: skuOf(number), number }
+      })
+      await add(tx, slots)
+      return done + slots.length
+    })
   }
 }

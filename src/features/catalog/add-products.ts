@@ -20,11 +20,11 @@ export interface ProductDraft {
 }
 
 export async function productIdsBySku(
-  tx: Transaction,
+  { db }: Pick<Transaction, 'db'>,
   skus: readonly string[],
 ): Promise<Map<string, number>> {
   if (skus.length === 0) return new Map()
-  const rows = await tx.db.$queryRaw<{ id: number; sku: string }[]>`
+  const rows = await db.$queryRaw<{ id: number; sku: string }[]>`
     SELECT id, sku FROM products WHERE sku IN (${join(skus)}) AND deleted = 0`
   return new Map(rows.map(({ id, sku }) => [sku, id]))
 }

@@ -1,6 +1,7 @@
 import type { Transaction } from '../write.ts'
 import { LostRace } from './errors.ts'
-import { raw, valuesOf, type SqlValue } from './sql.ts'
+import { jsonRows } from './json-rows.ts'
+import { raw, sql, valuesOf, type SqlValue } from './sql.ts'
 
 /**
  * Inserts, in one statement, rows that the transaction has just found missing. When another
@@ -13,6 +14,13 @@ export async function insertNew(
   rows: readonly Record<string, SqlValue>[],
 ): Promise<void> {
   if (rows.length === 0) return
-  const inserted = await tx.db.$executeRaw`${tx.shop.dialect.insertIgnore} ${raw(table)} ${valuesOf(rows)}`
+  const { dialect } = tx.shop
+  const columns = Object.keys(rows[0]!)
+  // For INSERT … SELECT, MariaDB would lock the table's counter against other inserts, and skip ids.
+  const source =
+    dialect.name === 'sqlite'
+      ? sql`(${raw(columns.join(', '))}) SELECT * FROM ${jsonRows(dialect, rows, columns)}`
+      : valuesOf(rows)
+  const inserted = await tx.db.$executeRaw`${dialect.insertIgnore} ${raw(table)} ${source}`
   if (inserted !== rows.length) throw new LostRace(`Another write added the same ${table} first.`)
 }

@@ -1,0 +1,50 @@
+import { stringify } from 'csv-stringify/sync'
+import type { Currency } from '../../platform/currency.ts'
+import { join, sql } from '../../platform/database/sql.ts'
+import type { Shop } from '../../platform/shop.ts'
+import { selectProducts } from '../catalog/select-products.ts'
+import type { CatalogRow } from './catalog-row.ts'
+import { AUTHORS, CATEGORY, guard, writeList } from './cell-text.ts'
+import { storedRows } from './stored-rows.ts'
+
+const PAGE_ROWS = 500
+
+const columns: Record<string, (row: CatalogRow, currency: Currency) => string | number | undefined> = {
+  sku: (row) => row.sku,
+  name: (row) => row.name,
+  brand: (row) => row.brand,
+  price: (row, currency) => row.price && currency.format(BigInt(row.price)),
+  stock: (row) => row.stock,
+  description: (row) => row.description,
+  image_url: (row) => row.imageUrl,
+  is_book: (row) => String(row.isBook),
+  isbn13: (row) => row.isbn13,
+  authors: (row) => row.authors && writeList(row.authors, AUTHORS),
+  year: (row) => row.publishedYear,
+  rating: (row) => row.rating,
+  category: (row) => row.categoryPath && writeList(row.categoryPath, CATEGORY),
+  popularity: (row) => row.popularity,
+}
+
+/** Space at a cell's edge survives only in quotes, and some spreadsheets split at a semicolon or a tab. */
+const NEEDS_QUOTES = /^\s|\s$|[;\t\r\n]/
+
+/** The catalog as CSV text, a page at a time, in the order of its SKUs. */
+export async function* exportCatalog(shop: Shop, report?: (rows: number) => void): AsyncIterable<string> {
+  const cellsOf = Object.values(columns)
+  yield stringify([Object.keys(columns)])
+  for (let lastSku = '', done = 0; ;) {
+    const page = await shop.db.$queryRaw<{ id: number; sku: string }[]>`
+      SELECT id, sku FROM ${shop.dialect.indexed('products', 'products_by_sku')}
+      WHERE sku > ${lastSku} AND deleted = 0 ORDER BY sku LIMIT ${PAGE_ROWS}`
+    if (page.length === 0) return
+    const products = await selectProducts(shop, shop.db, sql`id IN (${join(page.map(({ id }) => id))})`)
+    const rows = new Map((await storedRows(shop.db, products)).map((row) => [row.sku, row]))
+    const records = page
+      .flatMap(({ sku }) => rows.get(sku) ?? [])
+      .map((row) => cellsOf.map((cellOf) => cellOf(row, shop.currency)))
+    yield stringify(records, { cast: { string: guard }, quoted_match: NEEDS_QUOTES })
+    lastSku = page.at(-1)!.sku
+    report?.((done += page.length))
+  }
+}
