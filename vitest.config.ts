@@ -14,6 +14,7 @@ export default defineConfig({
     maxWorkers: 2,
     // Loading the gateway takes longer than most files' tests, and each test has its own database.
     isolate: false,
+    globalSetup: isInstalled('opensearch') ? 'tests/support/opensearch-setup.ts' : [],
     projects: [
       { extends: true, test: { name: 'sqlite', include } },
       ...(isInstalled('mariadbd')

@@ -9,7 +9,7 @@ import { catalogTags, type Facet } from './catalog.tags.ts'
 import type { Product, ProductsArgs, ProductSort } from './product.types.ts'
 
 /** Each column has two indexes: `products_by_COLUMN` and `products_by_brand_COLUMN`. */
-const orders: Record<ProductSort, { column: string; descending: boolean; facet: Facet }> = {
+export const productOrders: Record<ProductSort, { column: string; descending: boolean; facet: Facet }> = {
   LATEST: { column: 'updated_at', descending: true, facet: 'edited' },
   LIKES_DESC: { column: 'like_count', descending: true, facet: 'likes' },
   PRICE_ASC: { column: 'price', descending: false, facet: 'price' },
@@ -17,7 +17,7 @@ const orders: Record<ProductSort, { column: string; descending: boolean; facet: 
 }
 
 export function listProducts(ctx: Context, args: ProductsArgs): MaybeAsync<Connection<Product>> {
-  const { column, descending, facet } = orders[args.sort]
+  const { column, descending, facet } = productOrders[args.sort]
   const brandId = localId('Brand', args.filter?.brandId ?? null, 'filter', 'brandId')
   const minPrice = ctx.currency.parseOptional(args.filter?.minPrice ?? null, 'filter', 'minPrice')
   const maxPrice = ctx.currency.parseOptional(args.filter?.maxPrice ?? null, 'filter', 'maxPrice')

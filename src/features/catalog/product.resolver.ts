@@ -1,16 +1,4 @@
-import {
-  Arg,
-  Args,
-  Authorized,
-  Ctx,
-  FieldResolver,
-  ID,
-  Int,
-  Mutation,
-  Query,
-  Resolver,
-  Root,
-} from 'type-graphql'
+import { Arg, Authorized, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root } from 'type-graphql'
 import type { Context } from '../../graphql/context.ts'
 import { DeletePayload, deletion, IdInput, Input, payload } from '../../graphql/payload.ts'
 import { localId } from '../../graphql/relay/global-id.ts'
@@ -21,9 +9,8 @@ import { brandById, productById, productIdBySku } from './catalog.loaders.ts'
 import { productRules } from './catalog.rules.ts'
 import { createProduct } from './create-product.ts'
 import { deleteProduct } from './delete-product.ts'
-import { listProducts } from './list-products.ts'
 import { AdjustStockInput, CreateProductInput, UpdateProductInput } from './product.inputs.ts'
-import { Product, ProductConnection, ProductPayload, ProductsArgs } from './product.types.ts'
+import { Product, ProductConnection, ProductPayload } from './product.types.ts'
 import { updateProduct } from './update-product.ts'
 
 export function findProduct(ctx: Context, id: string): MaybeAsync<Product | null> {
@@ -50,11 +37,6 @@ export class ProductResolver {
   ): MaybeAsync<Product | null> {
     const possibleSku = productRules.shape.sku.safeParse(sku).data ?? null
     return andThen(ctx.load(productIdBySku, possibleSku), (id) => ctx.load(productById, id))
-  }
-
-  @Query(() => ProductConnection, { description: 'Browses products.' })
-  products(@Args(() => ProductsArgs) args: ProductsArgs, @Ctx() ctx: Context): MaybeAsync<ProductConnection> {
-    return listProducts(ctx, args)
   }
 
   @FieldResolver(() => Brand, { nullable: true, description: "Its maker, or a book's publisher." })

@@ -1,3 +1,17 @@
 import type { Feature } from '../../graphql/feature.ts'
+import { productDeleted, productSaved } from '../catalog/catalog.events.ts'
+import { likeChanged } from '../likes/set-like.ts'
+import { indexProducts } from './index-products.ts'
+import { moveLikedBooks } from './move-liked-books.ts'
+import { keepClusterCurrent } from './opensearch/keep-current.ts'
+import { BookConnectionResolver, SearchResolver } from './search.resolver.ts'
 
-export const search: Feature = {}
+export const search: Feature = {
+  resolvers: [SearchResolver, BookConnectionResolver],
+  listeners: [
+    productSaved.listen(indexProducts),
+    productDeleted.listen(indexProducts),
+    likeChanged.listen(moveLikedBooks),
+  ],
+  start: keepClusterCurrent,
+}

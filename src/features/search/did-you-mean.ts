@@ -1,0 +1,68 @@
+import { comparePositions, type Position } from '../../graphql/relay/cursor.ts'
+import type { Context } from '../../graphql/context.ts'
+import type { MaybeAsync } from '../../platform/maybe-async.ts'
+import type { Shop } from '../../platform/shop.ts'
+import { nameOf, tagsOf } from './results.ts'
+import type { Search } from './search.ts'
+import { databaseIndex } from './sql/database-index.ts'
+import { postingsOf } from './sql/postings-of.ts'
+import { besideTitle, parseQuery } from './terms.ts'
+import { tokensToFind, wordsOf } from './text/analyzer.ts'
+import { neighboursOf, onOtherKeyboard } from './text/typos.ts'
+
+/** These three bound the work of one correction. */
+const MAX_LETTERS = 40
+const MAX_TRIALS = 64
+const MAX_SUSPECTS = 4
+
+export function didYouMean(ctx: Context, search: Search, typed: string): MaybeAsync<string | null> {
+  return ctx.read({
+    key: `meant:${nameOf(search)}:${JSON.stringify(typed)}`,
+    tags: tagsOf(search),
+    load: (shop) => correct(shop, search, typed),
+  })
+}
+
+async function correct(shop: Shop, search: Search, typed: string): Promise<string | null> {
+  const bestMatch = async (text: string): Promise<Position | undefined> => {
+    const query = parseQuery(text)
+    if (query.tokens.length === 0) return undefined
+    const first = { from: null, descending: false, limit: 1 }
+    return (await databaseIndex(shop).scan({ ...search, query, order: 'relevance' }, first))[0]
+  }
+  if (await bestMatch(typed)) return null
+  const retyped = onOtherKeyboard(typed.normalize('NFC').trim())
+  if (await bestMatch(retyped)) return retyped
+
+  let best: { text: string; match: Position } | undefined
+  for (const text of await withOneWordMended(shop, wordsOf(typed))) {
+    const match = await bestMatch(text)
+    if (match && (!best || comparePositions(match, best.match) < 0)) best = { text, match }
+  }
+  return best?.text ?? null
+}
+
+/** Queries in which one word is replaced by a neighbour that the catalog has. */
+async function withOneWordMended(shop: Shop, words: string[]): Promise<string[]> {
+  const known = await knownWords(shop, words)
+  const unknown = words.filter((word) => !known.has(word))
+  if (unknown.length > 1) return []
+  // A typo can also make another real word.
+  const suspects = (unknown.length > 0 ? unknown : words.toSorted((a, b) => b.length - a.length))
+    .filter((word) => word.length <= MAX_LETTERS)
+    .slice(0, MAX_SUSPECTS)
+  const queries: string[] = []
+  for (const suspect of suspects) {
+    for (const neighbour of await knownWords(shop, neighboursOf(suspect))) {
+      queries.push(words.with(words.indexOf(suspect), neighbour).join(' '))
+    }
+  }
+  return queries.slice(0, MAX_TRIALS)
+}
+
+async function knownWords(shop: Shop, words: string[]): Promise<Set<string>> {
+  const tokens = [...new Set(words.flatMap(tokensToFind))]
+  const terms = new Set(await postingsOf(shop).known([...tokens, ...tokens.map(besideTitle)]))
+  const isKnown = (token: string): boolean => terms.has(token) || terms.has(besideTitle(token))
+  return new Set(words.filter((word) => tokensToFind(word).every(isKnown)))
+}

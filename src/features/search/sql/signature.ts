@@ -1,0 +1,26 @@
+// A document's terms as a Bloom filter of 63 bits. It stands in each sort's index, so a walk along one
+// passes over most documents that cannot match without reading them.
+import type { Match } from '../search.ts'
+
+const BITS = Array.from({ length: 63 }, (_, bit) => 1n << BigInt(bit))
+
+/** A token has the same bits in the title and beside it. Terms that would only fill the filter have none. */
+function bitsOf(term: string): bigint {
+  const token = term[0] === '@' ? term.slice(1) : term
+  if (token.length === 1 || token[0] === '=') return 0n
+  // FNV-1a
+  let hash = 0x811c9dc5
+  for (let index = 0; index < token.length; index++)
+    hash = Math.imul(hash ^ token.charCodeAt(index), 0x01000193)
+  hash >>>= 0
+  return BITS[hash % 63]! | BITS[(hash >>> 9) % 63]! | BITS[(hash >>> 18) % 63]!
+}
+
+export function signatureOf(terms: readonly string[]): bigint {
+  return terms.reduce((signature, term) => signature | bitsOf(term), 0n)
+}
+
+/** The bits that the signature of every match has. */
+export function requiredBits({ all }: Match): bigint {
+  return all.reduce((bits, group) => bits | group.map(bitsOf).reduce((a, b) => a & b), 0n)
+}

@@ -1,0 +1,89 @@
+import { LRUCache } from 'lru-cache'
+import { empty, join, raw, sql, type Sql } from '../../../platform/database/sql.ts'
+import type { Shop } from '../../../platform/shop.ts'
+import { LOW_BITS, type Match } from '../search.ts'
+import { documentMatches, type PlaceScan, type Posted, type Postings } from './postings.ts'
+
+const ROWS_PER_STATEMENT = 30_000
+const ESTIMATE_TTL_MS = 60_000
+
+/** MySQL's postings: a row for each term and place. A match is read along its rarest terms. */
+export function tablePostings(shop: Shop): Postings {
+  /** They only choose between ways to the same answer, so an old one does no harm. */
+  const estimates = new LRUCache<string, number>({ max: 50_000, ttl: ESTIMATE_TTL_MS })
+
+  async function estimate(terms: string[]): Promise<void> {
+    const unknown = [...new Set(terms)].filter((term) => !estimates.has(term))
+    if (unknown.length === 0) return
+    const selects = unknown.map((term) => sql`SELECT 1 FROM search_postings WHERE term = ${term}`)
+    const plan = await shop.db.$queryRaw<{ rows: unknown }[]>`
+      EXPLAIN FORMAT = TRADITIONAL ${join(selects, ' UNION ALL ')}`
+    unknown.forEach((term, index) => estimates.set(term, Number(plan[index]!.rows)))
+  }
+
+  function selectPlaces(match: Match, { min, max, descending, limit }: PlaceScan): Sql {
+    const size = (group: string[]): number => group.reduce((sum, term) => sum + (estimates.get(term) ?? 0), 0)
+    const [rarest, ...others] = match.all.toSorted((a, b) => size(a) - size(b))
+    const check =
+      others.length > 0 || match.without !== undefined
+        ? sql`STRAIGHT_JOIN search_documents AS document
+            ON document.id = place & ${raw(String(LOW_BITS))} AND ${documentMatches({ ...match, all: others })}`
+        : empty
+    const inOrder = sql`ORDER BY place ${raw(descending ? 'DESC' : 'ASC')} LIMIT ${limit}`
+    const selects = rarest!.map(
+      (term) => sql`
+        SELECT place FROM search_postings FORCE INDEX (PRIMARY) ${check}
+        WHERE term = ${term} AND place BETWEEN ${min} AND ${max} ${inOrder}`,
+    )
+    return selects.length === 1 ? selects[0]! : sql`(${join(selects, ') UNION (')}) ${inOrder}`
+  }
+
+  return {
+    joinInOrder: raw('STRAIGHT_JOIN'),
+
+    async add(db, documents) {
+      for (const given of rowsOf(documents)) {
+        await db.$executeRaw`INSERT IGNORE INTO search_postings SELECT term, place FROM ${given}`
+      }
+    },
+
+    async remove(db, documents) {
+      for (const given of rowsOf(documents)) {
+        await db.$executeRaw`
+          DELETE posting FROM ${given} STRAIGHT_JOIN search_postings AS posting
+          ON posting.term = given.term AND posting.place = given.place`
+      }
+    },
+
+    async selector(matches) {
+      await estimate(matches.flatMap(({ all }) => (all.length > 1 ? all.flat() : [])))
+      return selectPlaces
+    },
+
+    async known(terms) {
+      const rows = await shop.db.$queryRaw<{ term: string }[]>`
+        SELECT term FROM JSON_TABLE(${JSON.stringify(terms)}, '$[*]' COLUMNS (${TERM})) AS given
+        WHERE (SELECT 1 FROM search_postings AS posting WHERE posting.term = given.term LIMIT 1)`
+      return rows.map(({ term }) => term)
+    },
+
+    compact: () => Promise.resolve(false),
+  }
+}
+
+const TERM = raw(`term VARCHAR(48) CHARACTER SET utf8mb4
+  /*M! COLLATE utf8mb4_nopad_bin */ /*!80000 COLLATE utf8mb4_0900_bin */ PATH '$'`)
+
+/** Tables named `given` that hold the documents' postings, each small enough for one statement. */
+function* rowsOf(documents: Posted[]): Generator<Sql> {
+  for (let index = 0; index < documents.length;) {
+    const batch: [string, string[]][] = []
+    for (let rows = 0; index < documents.length && rows < ROWS_PER_STATEMENT;) {
+      const { place, terms } = documents[index++]!
+      batch.push([String(place), terms])
+      rows += terms.length
+    }
+    yield sql`JSON_TABLE(${JSON.stringify(batch)}, '$[*]'
+      COLUMNS (place BIGINT PATH '$[0]', NESTED PATH '$[1][*]' COLUMNS (${TERM}))) AS given`
+  }
+}
