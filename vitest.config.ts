@@ -17,7 +17,7 @@ export default defineConfig({
     globalSetup: isInstalled('opensearch') ? 'tests/support/opensearch-setup.ts' : [],
     projects: [
       { extends: true, test: { name: 'sqlite', include } },
-      ...(isInstalled('mariadbd')
+      ...(process.env.TEST_MYSQLD || isInstalled('mariadbd')
         ? [
             {
               extends: true as const,

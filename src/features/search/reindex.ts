@@ -3,7 +3,7 @@ import type { Shop } from '../../platform/shop.ts'
 import { indexProducts } from './index-products.ts'
 import { lockNextProducts } from './lock-next-products.ts'
 import { beginBuild, continueBuild } from './opensearch/build-index.ts'
-import { clientOf } from './opensearch/cluster.ts'
+import { clientOf, faultOf } from './opensearch/client.ts'
 import { checkIndexes, sendQueue } from './opensearch/send-queue.ts'
 import { searchTags } from './search.ts'
 import { postingsOf } from './sql/postings-of.ts'
@@ -11,11 +11,29 @@ import { postingsOf } from './sql/postings-of.ts'
 /** Gets the id of the last product done, and of the last of all. */
 type Report = (done: number, total: number) => void
 
+export interface ReindexOptions {
+  /** Leaves the database's own index as it is. */
+  clusterOnly?: boolean
+  /** Stands around each part of the work. */
+  progress?: (activity: string, work: (report: Report) => Promise<void>) => Promise<void>
+}
+
+/** Rebuilds the shop's indexes while they serve, from where an interrupted run stopped. */
+export async function reindexShop(shop: Shop, options: ReindexOptions = {}): Promise<void> {
+  const { clusterOnly, progress = (_activity, work) => work(() => {}) } = options
+  const hasCluster = shop.settings.OPENSEARCH_URL !== undefined
+  if (!hasCluster) await forgetCluster(shop)
+  if (!clusterOnly && !(await isBuildingCluster(shop))) {
+    await progress('Indexing in the database', (report) => rewriteDatabaseIndex(shop, report))
+  }
+  if (hasCluster) await progress('Indexing in OpenSearch', (report) => rebuildClusterIndex(shop, report))
+}
+
 /**
  * Makes the database's index anew from the catalog. Each batch replaces its old entries in one
  * transaction, so the index is whole at every moment and needs no second copy.
  */
-export async function rewriteDatabaseIndex(shop: Shop, report: Report): Promise<void> {
+async function rewriteDatabaseIndex(shop: Shop, report: Report): Promise<void> {
   const { db, dialect } = shop
   const where = { role: 'rewrite' }
   await db.$executeRaw`${dialect.insertIgnore} search_state (role, name) VALUES (${where.role}, 'database')`
@@ -36,7 +54,8 @@ export async function rewriteDatabaseIndex(shop: Shop, report: Report): Promise<
 }
 
 /** Builds a new OpenSearch index beside the live one, and switches to it. */
-export async function rebuildClusterIndex(shop: Shop, report: Report): Promise<void> {
+async function rebuildClusterIndex(shop: Shop, report: Report): Promise<void> {
+  const client = await clientOf(shop)
   try {
     const total = await lastProductId(shop)
     await checkIndexes(shop)
@@ -47,20 +66,20 @@ export async function rebuildClusterIndex(shop: Shop, report: Report): Promise<v
       throw new Error('the new index was lost.')
     }
   } catch (error) {
-    throw new Error(`OpenSearch: ${(error as Error).message}`, { cause: error })
+    throw new Error(faultOf(error as Error), { cause: error })
   } finally {
-    await (await clientOf(shop)).close()
+    await client.close()
   }
 }
 
 /** Whether an earlier run finished with the database and was interrupted at OpenSearch. */
-export async function isBuildingCluster({ db }: Shop): Promise<boolean> {
+async function isBuildingCluster({ db }: Shop): Promise<boolean> {
   const roles = (await db.searchState.findMany()).map(({ role }) => role)
   return roles.includes('next') && !roles.includes('rewrite')
 }
 
 /** Stops queueing changes for a cluster that the shop no longer has. */
-export function forgetCluster(shop: Shop): Promise<void> {
+function forgetCluster(shop: Shop): Promise<void> {
   return shop.write(async (tx) => {
     await tx.db.searchState.deleteMany({ where: { role: { in: ['live', 'next'] } } })
     await tx.db.searchQueueEntry.deleteMany()

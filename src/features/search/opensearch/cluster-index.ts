@@ -1,7 +1,7 @@
 import type { Position } from '../../../graphql/relay/cursor.ts'
 import type { Shop } from '../../../platform/shop.ts'
 import { matchOf, NO_BOOK, tiersAhead, type Match, type Search, type SearchIndex } from '../search.ts'
-import { clientOf } from './cluster.ts'
+import { clientOf } from './client.ts'
 
 /** A request may wait for a page and then for a count, and the database has yet to answer both. */
 export const TIMEOUT_MS = 400

@@ -1,10 +1,10 @@
 // The shop's indexes in OpenSearch, and writing to them.
 import { randomUUID } from 'node:crypto'
-import type { Client } from '@opensearch-project/opensearch'
 import { join, sql } from '../../../platform/database/sql.ts'
-import { perShop, type Shop } from '../../../platform/shop.ts'
+import type { Shop } from '../../../platform/shop.ts'
 import { readPacked } from '../sql/packed.ts'
 import { unpackTerms } from '../sql/postings.ts'
+import { clientOf } from './client.ts'
 
 /** Products are never restored, so nothing follows a deletion. */
 const DELETED_VERSION = Number.MAX_SAFE_INTEGER
@@ -12,16 +12,6 @@ const DELETED_VERSION = Number.MAX_SAFE_INTEGER
 const MARKER_ID = '0'
 const VERSION_CONFLICT = 409
 const NOT_FOUND = 404
-
-export const clientOf = perShop(async (shop): Promise<Client> => {
-  const { Client } = await import('@opensearch-project/opensearch')
-  return new Client({
-    node: shop.settings.OPENSEARCH_URL!,
-    maxRetries: 0,
-    requestTimeout: 30_000,
-    enableLongNumeralSupport: true,
-  })
-})
 
 const prefixOf = (shop: Shop): string => `shelfgate-${shop.id}-`
 

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises'
 import type { Shop } from '../../../platform/shop.ts'
 import { beginBuild, continueBuild } from './build-index.ts'
-import { clientOf } from './cluster.ts'
+import { clientOf, faultOf } from './client.ts'
 import { checkIndexes, sendQueue } from './send-queue.ts'
 
 const POLL_MS = 250
@@ -31,7 +31,7 @@ export async function keepClusterCurrent(shop: Shop): Promise<void> {
   }
 
   function report(error: Error): false {
-    if (!isFailing && !closing.signal.aborted) shop.log.warn(`Could not update OpenSearch: ${error.message}`)
+    if (!isFailing && !closing.signal.aborted) shop.log.warn(faultOf(error))
     isFailing = true
     return false
   }
