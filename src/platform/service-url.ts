@@ -16,9 +16,9 @@ export class ServiceUrl {
     const url = new URL(address)
     this.unread = new Map(url.searchParams)
     // A password's own `/`, `?` or `#` ends the host early, and the rest of it would be shown as a name.
-    if (url.hash || [url.pathname, ...this.unread.keys()].some((part) => part.includes('@'))) {
-      throw this.problem('write / ? # in the password as %2F %3F %23')
-    }
+    const isCutShort =
+      url.pathname.includes('@') || (url.search.includes('@') && !url.username && !url.password)
+    if (isCutShort || url.hash) throw this.problem('write / ? # in the password as %2F %3F %23')
     if (this.unread.size < url.searchParams.size) throw this.problem('a parameter is given twice')
     this.scheme = url.protocol.slice(0, -1)
     this.host = url.hostname.replace(/^\[|\]$/g, '')
