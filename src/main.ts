@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Command } from 'commander'
 import { config as loadEnvFile } from 'dotenv'
+import { backup } from './commands/backup.ts'
 import { demo } from './commands/demo.ts'
 import { exportFile } from './commands/export.ts'
 import { importFile } from './commands/import.ts'
 import { migrate } from './commands/migrate.ts'
+import { move } from './commands/move.ts'
 import { reindex } from './commands/reindex.ts'
 import { run } from './commands/run.ts'
 import { seed } from './commands/seed.ts'
@@ -24,6 +26,8 @@ const program = new Command('shelfgate')
   .addCommand(migrate)
   .addCommand(reindex)
   .addCommand(run)
+  .addCommand(backup)
+  .addCommand(move)
 
 try {
   loadEnvFile({ quiet: true })

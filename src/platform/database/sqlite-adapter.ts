@@ -9,6 +9,7 @@ import {
   type Transaction,
 } from '@prisma/driver-adapter-utils'
 import { Mutex } from 'async-mutex'
+import { refuseMoved } from './moved-mark.ts'
 
 const BUSY_LIMIT_MS = 60_000
 const PRAGMAS = [
@@ -35,6 +36,8 @@ export function sqliteAdapter(file: string): SqlDriverAdapterFactory {
   async function connect(): Promise<SqlDriverAdapter> {
     const writer = await open()
     const reader = await open()
+    // Only now: opening may have waited for the move to end.
+    refuseMoved(file)
     const turn = new Mutex()
     const alone = <Result>(run: () => Promise<Result>): Promise<Result> =>
       turn.runExclusive(() => whenFree(run))
