@@ -7,7 +7,7 @@ import { RateLimit } from '../../src/platform/outbound/rate-limit.ts'
 import { retryAfterMs } from '../../src/platform/outbound/retry-after.ts'
 import { isInstalled } from '../support/servers.ts'
 import { startInstance, startShop, throwawayRedis } from '../support/shop.ts'
-import { startStandIn } from './stand-in.ts'
+import { endless, startStandIn } from './stand-in.ts'
 
 async function serve(answer) {
   const server = await startStandIn(answer)
@@ -58,10 +58,7 @@ describe('retries', () => {
 
 describe('limits', () => {
   it('gives up on an answer that trickles, and does not ask again', async () => {
-    const server = await serve((_request, response) => {
-      const timer = setInterval(() => response.write('.'), 20)
-      response.on('close', () => clearInterval(timer))
-    })
+    const server = await serve(endless('.', 20))
     const sent = send(await shopAllowing(server), server.url, { timeoutMs: 1000 })
     await expect(sent).rejects.toThrow('no whole answer came within 1 s')
     expect(server.requests).toHaveLength(1)

@@ -17,3 +17,11 @@ export async function startStandIn(answer: RequestListener) {
   }
   return { url: `http://127.0.0.1:${port}`, host: `127.0.0.1:${port}`, port, requests, server, stop }
 }
+
+/** Sends its headers, and then `chunk` at every interval, for ever. */
+export function endless(chunk: string | Buffer, intervalMs: number): RequestListener {
+  return (_request, response) => {
+    const timer = setInterval(() => response.writableNeedDrain || response.write(chunk), intervalMs)
+    response.on('close', () => clearInterval(timer))
+  }
+}

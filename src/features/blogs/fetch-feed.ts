@@ -1,0 +1,76 @@
+import type { Blog } from '../../generated/mysql/client.ts'
+import { OutboundError } from '../../platform/outbound/outbound-error.ts'
+import { send, type Reply, type Request } from '../../platform/outbound/outbound.ts'
+import { Refusal } from '../../platform/refusal.ts'
+import type { Shop } from '../../platform/shop.ts'
+import { digest } from './digest.ts'
+import { readInThread } from './read-in-thread.ts'
+import type { Feed } from './reader/feed.ts'
+import { webAddress } from './web-address.ts'
+
+const ACCEPT = 'application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.8'
+const MAX_VALIDATOR_LENGTH = 1000
+
+/** What tells one version of a feed from the next. */
+type Version = Pick<Blog, 'etag' | 'lastModified' | 'bodyDigest'>
+
+export interface Fetched {
+  /** The address to ask from now on. */
+  feedUrl: string
+  version: Version
+  /** Left out when the feed is the known version. */
+  feed?: Feed
+}
+
+/** An address that gave no feed. */
+export class FeedFailure extends Refusal {
+  constructor(
+    code: 'SOURCE_UNAVAILABLE' | 'NOT_A_FEED',
+    cause: string,
+    readonly details: { reply?: Reply; feedLinks?: string[]; error?: OutboundError } = {},
+  ) {
+    super(code, `${code === 'NOT_A_FEED' ? 'No feed was found' : 'The blog is unavailable'}: ${cause}.`)
+  }
+}
+
+/** Throws a `FeedFailure` unless the address answers with a whole feed, or with the `known` version. */
+export async function fetchFeed(
+  shop: Shop,
+  url: string,
+  request: Request,
+  known?: Version,
+): Promise<Fetched> {
+  const headers = {
+    accept: ACCEPT,
+    ...(known?.etag && { 'if-none-match': known.etag }),
+    ...(known?.lastModified && { 'if-modified-since': known.lastModified }),
+  }
+  const reply = await send(shop, url, { ...request, headers }).catch((error: unknown) => {
+    throw error instanceof OutboundError
+      ? new FeedFailure('SOURCE_UNAVAILABLE', error.message, { error })
+      : error
+  })
+  const feedUrl = (reply.moved && !reply.url.username && webAddress(reply.url.href)) || url
+  if (reply.status === 304 && known) return { feedUrl, version: known }
+  if (reply.status !== 200) {
+    const cause = reply.status === 410 ? 'the feed is gone for good (410)' : `it answered ${reply.status}`
+    throw new FeedFailure('SOURCE_UNAVAILABLE', cause, { reply })
+  }
+
+  const version = versionOf(reply)
+  // Some servers send the whole feed, whatever the validators say.
+  if (version.bodyDigest === known?.bodyDigest) return { feedUrl, version }
+  const page = await readInThread(shop, reply)
+  if ('fault' in page) throw new FeedFailure('NOT_A_FEED', page.fault, { reply, feedLinks: page.feedLinks })
+  return { feedUrl, version, feed: page.feed }
+}
+
+function versionOf({ header, body }: Reply): Version {
+  const validator = (value = ''): string | null =>
+    value && value.length <= MAX_VALIDATOR_LENGTH ? value : null
+  return {
+    etag: validator(header('etag')),
+    lastModified: validator(header('last-modified')),
+    bodyDigest: digest(body),
+  }
+}

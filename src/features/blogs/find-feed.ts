@@ -1,0 +1,37 @@
+import { ForbiddenAddress } from '../../platform/outbound/outbound-error.ts'
+import { Refusal } from '../../platform/refusal.ts'
+import type { Shop } from '../../platform/shop.ts'
+import { FeedFailure, fetchFeed, type Fetched } from './fetch-feed.ts'
+import { platformFeeds, usualFeeds } from './platforms.ts'
+import { webAddress } from './web-address.ts'
+
+const SEARCH_LIMIT_MS = 20_000
+const MAX_NAMED_FEEDS = 5
+
+/** The address itself if it is a feed; else its platform's feed, one that the page names, or one in a usual place. */
+export async function findFeed(shop: Shop, url: string): Promise<Fetched> {
+  const signal = AbortSignal.timeout(SEARCH_LIMIT_MS)
+  const attempt = (address: string): Promise<Fetched | FeedFailure> =>
+    fetchFeed(shop, address, { signal }).catch((error: unknown) => {
+      if (error instanceof FeedFailure) return error
+      throw error
+    })
+
+  const page = await attempt(url)
+  if (!(page instanceof FeedFailure)) return page
+  const { reply, feedLinks, error } = page.details
+  if (error instanceof ForbiddenAddress)
+    throw new Refusal('INVALID_INPUT', `url is refused: ${error.message}.`, ['url'])
+
+  const named = [...platformFeeds(new URL(url)), ...(feedLinks?.slice(0, MAX_NAMED_FEEDS) ?? [])]
+  const guessed = reply && feedLinks ? usualFeeds(reply.url) : []
+  let failure = page
+  for (const candidate of new Set([...named, ...guessed].flatMap((address) => webAddress(address) ?? []))) {
+    const found = await attempt(candidate)
+    if (!(found instanceof FeedFailure)) return found
+    // Why a feed that must be there fails says more than that the page is no feed. A wrong guess says nothing.
+    if (failure === page && named.includes(candidate) && found.details.reply?.status !== 404) failure = found
+    if (signal.aborted) break
+  }
+  throw new Refusal(failure.code, failure.message, ['url'])
+}

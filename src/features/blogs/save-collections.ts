@@ -1,0 +1,94 @@
+import { caseOf, join } from '../../platform/database/sql.ts'
+import { groupCommit } from '../../platform/group-commit.ts'
+import type { Transaction } from '../../platform/write.ts'
+import { blogTags } from './blog.loaders.ts'
+import type { Collection } from './collect-blog.ts'
+import { addressKey } from './digest.ts'
+import type { Fetched } from './fetch-feed.ts'
+import { savePosts } from './save-posts.ts'
+import { updateRows, type Row } from './update-rows.ts'
+
+type Success = Extract<Collection, { fetched: Fetched }>
+
+/** Saves one collection, in a transaction with those that end at the same time. */
+export const saveCollection = groupCommit<Collection, void>({
+  decide: (tx, collections) => saveCollections(tx, collections).then(() => collections.map(() => undefined)),
+})
+
+/** A feed's validators are saved with its posts, so that no crash can make a later 304 hide a post. */
+async function saveCollections(tx: Transaction, all: readonly Collection[]): Promise<void> {
+  const collections = await lockCurrent(tx, all)
+  const successes = collections.filter((collection) => 'fetched' in collection)
+  const failures = collections.filter((collection) => 'pauseMs' in collection)
+  const changed = successes.filter(hasChanged)
+
+  await savePosts(
+    tx,
+    new Map(changed.flatMap(({ blog, fetched: { feed } }) => (feed ? [[blog.id, feed.posts]] : []))),
+  )
+  await updateRows(
+    tx,
+    'blogs',
+    changed.map(({ blog, fetched }) => ({ id: blog.id, ...feedColumns(fetched, blog.title) })),
+  )
+  for (const { blog, fetched } of changed) {
+    if (fetched.feedUrl !== blog.feedUrl) await moveBlog(tx, blog.id, fetched.feedUrl)
+  }
+  await markCollected(tx, successes)
+  await updateRows(
+    tx,
+    'blogs',
+    failures.map(({ blog, failure, pauseMs }) => ({
+      id: blog.id,
+      last_error: failure.message,
+      paused_at: tx.now,
+      pause_ms: pauseMs,
+    })),
+  )
+  tx.touch(blogTags.blogs)
+}
+
+export function feedColumns({ feed, version }: Fetched, knownTitle: string): Row {
+  return {
+    title: feed?.title || knownTitle,
+    etag: version.etag,
+    last_modified: version.lastModified,
+    body_digest: version.bodyDigest,
+  }
+}
+
+/** The latest collection of each blog that still exists, unless one that began later is saved already. */
+async function lockCurrent(tx: Transaction, collections: readonly Collection[]): Promise<Collection[]> {
+  const inOrder = collections.toSorted((a, b) => a.startedAt - b.startedAt)
+  const latest = new Map(inOrder.map((collection) => [collection.blog.id, collection]))
+  const rows = await tx.db.$queryRaw<{ id: number; collectedAt: bigint }[]>`
+    SELECT id, collected_at AS collectedAt FROM blogs WHERE id IN (${join([...latest.keys()])})
+    ORDER BY id ${tx.shop.dialect.forUpdate}`
+  return rows.flatMap(({ id, collectedAt }) =>
+    latest.get(id)!.startedAt >= collectedAt ? latest.get(id)! : [],
+  )
+}
+
+function hasChanged({ blog, fetched: { feed, feedUrl, version } }: Success): boolean {
+  return (
+    !!feed ||
+    feedUrl !== blog.feedUrl ||
+    version.etag !== blog.etag ||
+    version.lastModified !== blog.lastModified
+  )
+}
+
+async function markCollected(tx: Transaction, successes: Success[]): Promise<void> {
+  if (successes.length === 0) return
+  const times = successes.map(({ blog, startedAt }) => [blog.id, startedAt] as const)
+  await tx.db.$executeRaw`
+    UPDATE blogs SET collected_at = ${caseOf('id', times)}, last_error = NULL, pause_ms = 0
+    WHERE id IN (${join(times.map(([id]) => id))})`
+}
+
+/** A blog that moves to the feed of another subscription keeps its old address, which still leads there. */
+async function moveBlog(tx: Transaction, id: number, feedUrl: string): Promise<void> {
+  const feedKey = addressKey(feedUrl)
+  if ((await tx.db.blog.count({ where: { feedKey, id: { not: id } } })) > 0) return
+  await tx.db.blog.updateMany({ where: { id }, data: { feedUrl, feedKey } })
+}

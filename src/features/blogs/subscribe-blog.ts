@@ -1,0 +1,59 @@
+import { insertNew } from '../../platform/database/insert-new.ts'
+import type { Queries } from '../../platform/database/database.ts'
+import { Refusal } from '../../platform/refusal.ts'
+import type { Shop } from '../../platform/shop.ts'
+import { blogTags } from './blog.loaders.ts'
+import { addressKey } from './digest.ts'
+import { findFeed } from './find-feed.ts'
+import { platformOf } from './platforms.ts'
+import { feedColumns } from './save-collections.ts'
+import { savePosts } from './save-posts.ts'
+import { MAX_URL_LENGTH, webAddress } from './web-address.ts'
+
+/** Finds the feed behind an address, and saves the blog together with its posts. */
+export async function subscribeBlog(shop: Shop, address: string): Promise<number> {
+  const url = checkAddress(address.trim())
+  await refuseKnown(shop.db, url)
+  const startedAt = shop.now()
+  const fetched = await findFeed(shop, url)
+  const { feedUrl } = fetched
+  const { generator, posts } = fetched.feed!
+
+  return shop.write(async (tx) => {
+    await refuseKnown(tx.db, feedUrl)
+    const feedKey = addressKey(feedUrl)
+    const row = {
+      ...feedColumns(fetched, new URL(feedUrl).hostname),
+      feed_url: feedUrl,
+      feed_key: feedKey,
+      platform: platformOf(feedUrl, generator),
+      collected_at: startedAt,
+      last_error: null,
+      paused_at: 0,
+      pause_ms: 0,
+    }
+    await insertNew(tx, 'blogs', [row])
+    const { id } = await tx.db.blog.findUniqueOrThrow({ where: { feedKey }, select: { id: true } })
+    await savePosts(tx, new Map([[id, posts]]))
+    tx.touch(blogTags.blogs)
+    return id
+  })
+}
+
+function checkAddress(address: string): string {
+  const refuse = (fault: string): Refusal => new Refusal('INVALID_INPUT', `url ${fault}.`, ['url'])
+  // People paste "name.tistory.com" as they see it in a browser.
+  const href = webAddress(/^[^\s/:]+\.[^\s/:]+(:\d+)?(\/|$)/.test(address) ? `https://${address}` : address)
+  if (!href) throw refuse(`must be an http or https address of at most ${MAX_URL_LENGTH} characters`)
+  const url = new URL(href)
+  if (url.username || url.password)
+    throw refuse("must hold no user name or password: a feed's address is public")
+  url.hash = ''
+  return url.href
+}
+
+async function refuseKnown(db: Queries, feedUrl: string): Promise<void> {
+  if ((await db.blog.count({ where: { feedKey: addressKey(feedUrl) } })) > 0) {
+    throw new Refusal('ALREADY_EXISTS', 'The shop collects this feed already.', ['url'])
+  }
+}

@@ -1,0 +1,198 @@
+import fc from 'fast-check'
+import { DomUtils, parseDocument } from 'htmlparser2'
+import { describe, expect, it } from 'vitest'
+import { readDate } from '../../src/features/blogs/reader/dates.ts'
+import { sanitize } from '../../src/features/blogs/reader/html.ts'
+import readPage from '../../src/features/blogs/reader/read-page.ts'
+import { atom, item, rss, tags } from './blog-host.ts'
+
+const FEED_URL = 'https://blog.example/feeds/all.xml'
+const read = (body, contentType?) =>
+  readPage({ body: Buffer.from(body), contentType, url: FEED_URL, zone: 'UTC' })
+const first = (body, contentType?) => read(body, contentType).feed.posts[0]
+const post = (fields) => first(rss([item(1, fields)]))
+const entry = (fields) => first(atom([tags({ entry: tags({ id: 1, title: 'A post', ...fields }) })]))
+
+describe('encodings', () => {
+  const declaration = (encoding) => `<?xml version="1.0" encoding="${encoding}"?>`
+  const feed = rss([item(1, { title: '똠' })])
+  const cp949 = (prefix) => Buffer.from(prefix + feed.replace('똠', '\x8c\x63'), 'latin1')
+
+  it.each([
+    ['CP949 under euc-kr in the header', cp949(''), 'text/xml; charset="EUC-KR"'],
+    ['only the declaration', cp949(declaration('euc-kr')), 'text/xml'],
+    ['the name cp949', cp949(declaration('cp949'))],
+    ['the name ks_c_5601-1987', cp949(declaration('ks_c_5601-1987'))],
+    ['blank lines before the declaration', cp949(`\r\n\n ${declaration('euc-kr')}`)],
+    ['the header before the declaration', declaration('euc-kr') + feed, 'text/xml; charset=utf-8'],
+    ['a BOM before both', `\ufeff\n${declaration('euc-kr')}${feed}`, 'text/xml; charset=euc-kr'],
+    ['UTF-16', Buffer.from(`\ufeff${declaration('utf-16')}${feed}`, 'utf16le')],
+    ['UTF-8 that calls itself UTF-16', declaration('utf-16') + feed],
+    ['no label', feed],
+  ])('reads %s', (_case, body, contentType?) => expect(first(body, contentType).title).toBe('똠'))
+})
+
+describe('text', () => {
+  it.each([
+    ['back\bspace <![CDATA[in\bside]]>&#8;', 'backspace inside'],
+    ['D&D&nbsp;soft&shy;ware', 'D&D soft\u00adware'],
+    ['&amp;quot;Hi&amp;quot;', '"Hi"'],
+    ['<![CDATA[Tom &amp; Jerry]]>', 'Tom & Jerry'],
+    ['List&lt;T&gt; and a < b', 'List<T> and a < b'],
+    ['<![CDATA[A <em>fine</em> day]]>', 'A fine day'],
+    [`${'x'.repeat(999)}😀`, `${'x'.repeat(999)}\ufffd`],
+  ])('reads RSS title %#', (title, text) => expect(post({ title }).title).toBe(text))
+
+  it.each([
+    ['title', 'List&lt;T&gt; &amp;amp;', 'List<T> &amp;'],
+    ['title type="text"', '&lt;b&gt;x&lt;/b&gt;', '<b>x</b>'],
+    ['title type="html"', '&lt;b&gt;List&amp;lt;T&amp;gt;&lt;/b&gt;', 'List<T>'],
+    ['title type="xhtml"', '<div>a <b>&lt;</b> b</div>', 'a < b'],
+  ])('reads an Atom <%s>', (tag, title, text) =>
+    expect(entry({ title: undefined, [tag]: title }).title).toBe(text),
+  )
+
+  it('keeps a bare & in a link', () => {
+    expect(post({ link: '/p?w=1&q=80&copy=2&amp;r=3' }).url).toBe(
+      'https://blog.example/p?w=1&q=80&copy=2&r=3',
+    )
+  })
+
+  it('expands no entity that a DOCTYPE declares', () => {
+    const doctype = '<!DOCTYPE rss [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;"><!ENTITY c SYSTEM "notes.txt">]>'
+    expect(first(doctype + rss([item(1, { title: '&b;&c;' })])).title).toBe('&b;&c;')
+  })
+
+  it.each([
+    '<![CDATA[<p>a &amp; b</p><p>c</p>]]>',
+    '&lt;p&gt;a &amp;amp; b&lt;/p&gt;&lt;p&gt;c&lt;/p&gt;',
+    '<![CDATA[<p>a &amp; b</p>]]>&lt;p&gt;c&lt;/p&gt;',
+    '<p>a &amp; b</p><p>c</p>',
+  ])('gives the same HTML for %s', (description) => {
+    expect(post({ description }).contentHtml).toBe('<p>a &amp; b</p><p>c</p>')
+  })
+
+  it('takes tags inside CDATA as content', () => {
+    const description = '<![CDATA[one</description></item><item><title>Fake</title> two]]>'
+    expect(read(rss([item(1, { description })])).feed.posts).toMatchObject([
+      { title: 'Post 1', contentHtml: 'one two' },
+    ])
+  })
+
+  it('prefers the body to the excerpt', () => {
+    expect(post({ description: 'short', 'content:encoded': 'long' }).contentHtml).toBe('long')
+    expect(post({ description: 'short', 'content:encoded': ' ' }).contentHtml).toBe('short')
+    expect(entry({ summary: 'short', content: 'a &lt;b&gt;' }).contentHtml).toBe('a &lt;b&gt;')
+    expect(entry({ summary: 'short' }).contentHtml).toBe('short')
+  })
+
+  it('reads RSS 1.0, and a guid that is the only link', () => {
+    const items = tags({ 'item rdf:about="urn:1"': tags({ title: 'One', 'dc:date': '2026-10-01' }) })
+    const rdf = tags({ 'rdf:RDF': tags({ channel: '<title>Old</title>' }) + items })
+    expect(first(rdf)).toMatchObject({ title: 'One', publishedAt: Date.UTC(2026, 9, 1) })
+    expect(post({ link: undefined }).url).toBe('http://blog.example/?p=1')
+    expect(
+      post({ link: undefined, guid: undefined, 'guid isPermaLink="false"': 'http://x.example' }).url,
+    ).toBeNull()
+  })
+})
+
+describe('links', () => {
+  const body = '<![CDATA[<a href="a?x=1&amp;y=2">a</a><img src="../i.png">]]>'
+
+  it('resolves against nested, relative xml:base', () => {
+    const fields = `<link rel="self" href="self"/><link href="p"/>${tags({ 'content type="html" xml:base="c/"': body })}`
+    expect(first(atom([tags({ 'entry xml:base="b/"': fields })], 'xml:base="/a/"'))).toMatchObject({
+      url: 'https://blog.example/a/b/p',
+      contentHtml:
+        '<a href="https://blog.example/a/b/c/a?x=1&amp;y=2">a</a><img src="https://blog.example/a/b/i.png">',
+    })
+    const feed = rss([item(1, { link: 'p' })])
+    expect(first(feed.replace('<channel', '<channel xml:base="//other.example/c/"')).url).toBe(
+      'https://other.example/c/p',
+    )
+    expect(first(feed).url).toBe('https://blog.example/feeds/p')
+  })
+
+  it('keeps only http and https', () => {
+    const description =
+      '<![CDATA[<a href=" java&#9;script:go()">a</a><img src="data:image/svg+xml,x" alt="i">]]>'
+    expect(post({ guid: 1, link: 'javascript:go()', description })).toMatchObject({
+      url: null,
+      contentHtml: '<a>a</a><img alt="i">',
+    })
+  })
+})
+
+describe('sanitizing', () => {
+  it('drops what runs or styles, and balances the rest', () => {
+    const html =
+      '</div><p style="top:0" onclick="go()">a<script>go()</script><style>p{}</style><form><b>b<iframe src="/x">'
+    expect(sanitize(html, FEED_URL)).toBe('<p>a</p><b>b</b>')
+  })
+
+  it('leaves nothing active in any soup of tags', () => {
+    const pieces = `<script> </script> <svg> <math> <xmp> </xmp> <textarea> </textarea/> <noscript> <!-- --> <![CDATA[ ]]>
+      <a <img <p < > " ' = / &lt; &quot; href= src= onerror= style= javascript:go() &#106;avascript:go() </a>`
+    const soup = fc.array(fc.constantFrom(...pieces.split(/\s+/), ' ', ' '), { maxLength: 30, size: 'max' })
+    const isInert = ({ name, attribs }) =>
+      ['a', 'img', 'p'].includes(name) &&
+      Object.entries(attribs).every(([key, value]) => ['href', 'src'].includes(key) && /^https?:/.test(value))
+    const property = fc.property(soup, (parts) =>
+      DomUtils.findAll(() => true, parseDocument(sanitize(parts.join(''), FEED_URL))).every(isInert),
+    )
+    fc.assert(property, { seed: 1, numRuns: 2000 })
+  })
+})
+
+describe('dates', () => {
+  it.each([
+    ['Thu, 1 Oct 2026 14:00:30 KST', '2026-10-01T05:00:30Z'],
+    ['Thu, 01 Oct 2026 14:00:30 +0900', '2026-10-01T05:00:30Z'],
+    ['Monday, 01 October 2026 14:00 GMT+09:00', '2026-10-01T05:00:00Z'],
+    ['01 Oct 26 14:00:30 EDT', '2026-10-01T18:00:30Z'],
+    ['Thu, 01 Oct 2026 14:00:30 UTC', '2026-10-01T14:00:30Z'],
+    ['2026년 10월 01일 14:00:30', '2026-10-01T05:00:30Z'],
+    ['2026-10-01 오후 2:00:30', '2026-10-01T05:00:30Z'],
+    ['2026. 10. 1. 오전 12:05', '2026-09-30T15:05:00Z'],
+    ['2026-10-01T14:00:30.5+09:00', '2026-10-01T05:00:30.500Z'],
+    ['2026-10-01 14:00:30 KST', '2026-10-01T05:00:30Z'],
+    ['2026-10-01 14:00:30', '2026-10-01T12:00:30Z'],
+    ['\n  2026/10/01 14:00  ', '2026-10-01T12:00:00Z'],
+    ['Thu, 01 Oct 2026 14:00:30', '2026-10-01T12:00:30Z'],
+    ['1 Oct 2026', '2026-09-30T22:00:00Z'],
+  ])('reads %j in a shop in Berlin', (text, instant) => {
+    expect(readDate(text, 'Europe/Berlin')).toBe(Date.parse(instant))
+  })
+
+  it.each([
+    'Mon, 01 Jan 0001 00:00:00 +0000',
+    '0001-01-01T00:00:00Z',
+    'yesterday',
+    '',
+    '2026-02-30',
+    '14:00',
+    '어제',
+  ])('takes %j as no date', (text) => expect(readDate(text, 'UTC')).toBeNull())
+})
+
+describe('what is no feed', () => {
+  it('finds a feed cut off at any point', () => {
+    const whole = rss([item(1, { description: '<![CDATA[<p>a</p></rss>]]>' }), item(2)])
+    for (let end = 0; end < whole.lastIndexOf('rss>'); end++) {
+      expect(read(whole.slice(0, end)), whole.slice(0, end)).toHaveProperty('fault')
+    }
+    expect(read(`${whole}\n<!-- cached -->Warning: on line 3`).feed.posts).toHaveLength(2)
+  })
+
+  it('judges by the root element', () => {
+    expect(read(`<html><body>${rss([item(1)])}</body></html>`).fault).toContain('not RSS or Atom')
+    expect(read(rss([], { title: '' })).fault).toContain('no title and no posts')
+  })
+
+  it('refuses posts that grow past their limit', () => {
+    const description = `<![CDATA[${'<a href=a></a>'.repeat(4000)}]]>`
+    const feed = rss([item(1, { [`description xml:base="/${'x'.repeat(2000)}/"`]: description })])
+    expect(read(feed).fault).toContain('larger than 7 MB')
+  })
+})
