@@ -1,0 +1,71 @@
+// One round over all blogs in a new process: Shelfgate's, or a plain loop's with this many blogs at once.
+// The loop gets the same conditional requests and feed reader, and the bare driver with prepared statements.
+import { connect } from './driver.js'
+
+let statements = 0
+
+async function shelfgate() {
+  const { openShop } = await import('../../dist/src/app.js')
+  const { collectBlogs } = await import('../../dist/src/features/blogs/collect-blogs.js')
+  const { readSettings } = await import('../../dist/src/platform/settings.js')
+  const shop = await openShop(readSettings(), {
+    observeStatement: (_statement, run) => (statements++, run()),
+  })
+  const { write } = shop
+  // The observer does not see BEGIN and COMMIT.
+  shop.write = (work) => ((statements += 2), write(work))
+  return () => collectBlogs.run(shop, null, new AbortController().signal)
+}
+
+async function loop(atOnce) {
+  const { request } = await import('undici')
+  const { default: readPage } = await import('../../dist/src/features/blogs/reader/read-page.js')
+  const db = await connect()
+  const query = (sql, values) => (statements++, db.query(sql, values))
+  const run = (sql, values) => (statements++, db.run(sql, values))
+
+  async function savePost(blogId, { guidKey, linkKey, digest, publishedAt, title, url, contentHtml }) {
+    const [stored] = await query('SELECT id, digest FROM posts WHERE blog_id = ? AND guid_key = ?', [
+      blogId,
+      guidKey,
+    ])
+    if (stored?.digest === digest) return
+    const values = [linkKey, digest, publishedAt, title, url, contentHtml]
+    const columns = ['link_key', 'digest', 'published_at', 'title', 'url', 'content_html']
+    await (stored
+      ? run(`UPDATE posts SET ${columns.join(' = ?, ')} = ? WHERE id = ?`, [...values, stored.id])
+      : run(`INSERT INTO posts (${columns}, blog_id, guid_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, [
+          ...values,
+          blogId,
+          guidKey,
+        ]))
+  }
+
+  async function collect({ id, feed_url: url, etag }) {
+    const { statusCode, headers, body } = await request(url, { headers: { 'if-none-match': etag } })
+    const bytes = await body.bytes()
+    if (statusCode === 200) {
+      for (const post of readPage({ body: bytes, url, zone: 'UTC' }).feed.posts) await savePost(id, post)
+    }
+    await run('UPDATE blogs SET etag = ?, collected_at = ? WHERE id = ?', [
+      headers.etag ?? etag,
+      Date.now(),
+      id,
+    ])
+  }
+
+  return async () => {
+    const blogs = (await query('SELECT id, feed_url, etag FROM blogs')).values()
+    const work = async () => {
+      for (const blog of blogs) await collect(blog)
+    }
+    await Promise.all(Array.from({ length: atOnce }, work))
+  }
+}
+
+const round = await (process.argv[2] ? loop(Number(process.argv[2])) : shelfgate())
+statements = 0
+const startedAt = performance.now()
+await round()
+console.log(JSON.stringify({ seconds: (performance.now() - startedAt) / 1000, statements }))
+process.exit()
