@@ -7,9 +7,9 @@ import { writeInTurns } from '../src/platform/write-in-turns.ts'
 import { inventBook } from './large/invent-book.ts'
 import { inventProduct } from './large/invent-product.ts'
 
-const ROWS_PER_STATEMENT = 2_000
+const ROWS_PER_STATEMENT = 1_000
 /** A commit rewrites every index page that it touched, so few large ones write far less than many small. */
-const TURN_MS = 2_000
+const TURN_MS = 1_000
 const SKU_PREFIX = 'SEED-'
 
 interface Slot {

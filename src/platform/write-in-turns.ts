@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises'
+import { setImmediate, setTimeout } from 'node:timers/promises'
 import type { Shop } from './shop.ts'
 import type { Transaction } from './write.ts'
 
@@ -20,12 +20,14 @@ export async function writeInTurns<State>(
     const startedAt = performance.now()
     ;[state, isDone] = await shop.write(async (tx): Promise<[State, boolean]> => {
       // With its usual 2 MB, SQLite would write the same index pages out many times before the commit.
-      if (shop.dialect.name === 'sqlite') await tx.db.$executeRaw`PRAGMA cache_size = -49152`
+      if (shop.dialect.name === 'sqlite') await tx.db.$executeRaw`PRAGMA cache_size = -32768`
       let reached = state
       for (let done = 0; done < steps; done++) {
         const next = await step(tx, reached)
         if (next === null) return [reached, true]
         reached = next
+        // libsql frees a statement and its values only between turns of the event loop.
+        await setImmediate()
       }
       return [reached, false]
     })

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { stringify } from 'csv-stringify/sync'
 import type { Currency } from '../../platform/currency.ts'
 import { join, sql } from '../../platform/database/sql.ts'
@@ -46,5 +47,7 @@ export async function* exportCatalog(shop: Shop, report?: (rows: number) => void
     yield stringify(records, { cast: { string: guard }, quoted_match: NEEDS_QUOTES })
     lastSku = page.at(-1)!.sku
     report?.((done += page.length))
+    // libsql frees a statement and its values only between turns of the event loop.
+    await setImmediate()
   }
 }

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream'
+import { setImmediate } from 'node:timers/promises'
 import { join, sql } from '../../platform/database/sql.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { writeInTurns } from '../../platform/write-in-turns.ts'
@@ -59,7 +60,7 @@ export async function importCatalog(
         lastSku: skus.at(-1)!,
       }
     }
-    if (options.dryRun) for (let next; (next = await step(null, tally));) tally = next
+    if (options.dryRun) for (let next; (next = await step(null, tally));) tally = await setImmediate(next)
     else tally = await writeInTurns(shop, TURN_MS, tally, step)
     return { ...tally, unusedColumns: columns.unused }
   } finally {
