@@ -1,7 +1,8 @@
 import { GraphQLError } from 'graphql'
 import type { Logger } from 'pino'
 import { INTERNAL_ERROR } from '../graphql/errors.ts'
-import { BadToken, KeysUnavailable } from '../platform/auth/authenticator.ts'
+import { BadToken } from '../platform/auth/authenticator.ts'
+import { KeysUnavailable } from '../platform/auth/provider-verifier.ts'
 
 export const JSON_TYPE = 'application/json; charset=utf-8'
 export const NEVER_STORED = 'private, no-store'

@@ -1,37 +1,32 @@
-import {
-  createRemoteJWKSet,
-  decodeProtectedHeader,
-  errors,
-  jwtVerify,
-  type JWTPayload,
-  type JWTVerifyGetKey,
-} from 'jose'
+import { createDecoder, createVerifier } from 'fast-jwt'
+import type { JWTPayload } from 'jose'
 import { LRUCache } from 'lru-cache'
 import type { MaybeAsync } from '../maybe-async.ts'
 import type { Settings } from '../settings.ts'
+import { KeysUnavailable, providerVerifier } from './provider-verifier.ts'
 import { signingSecret } from './secret.ts'
 import { memberIdRule, STAFF_ROLE, type Viewer } from './viewer.ts'
 
 /** A verified token is verified again after this long, in case its key was withdrawn. */
 const REMEMBER_MS = 5 * 60_000
 
-export class BadToken extends Error {}
+const decode = createDecoder({ complete: true }) as (token: string) => { header: { alg?: string } }
 
-/** The identity provider's keys could not be fetched, so the token is neither good nor bad. */
-export class KeysUnavailable extends Error {}
+export class BadToken extends Error {}
 
 /** Turns an `Authorization` header into a viewer, verifying each token once. */
 export class Authenticator {
-  private readonly secret: Uint8Array
-  private readonly providerKeys: JWTVerifyGetKey | undefined
+  /** Several times faster than WebCrypto, which counts in a rush, where every token is new. */
+  private readonly verifyOwn: (token: string) => JWTPayload
+  private readonly verifyProviders: ((token: string) => Promise<JWTPayload>) | undefined
   private readonly verified = new LRUCache<string, { viewer: Viewer; until: number }>({
     maxSize: 8 * 2 ** 20,
     sizeCalculation: (_, header) => 200 + header.length,
   })
 
   constructor(private readonly settings: Settings) {
-    this.secret = signingSecret(settings)
-    this.providerKeys = settings.JWKS_URL ? remoteKeys(settings.JWKS_URL) : undefined
+    this.verifyOwn = createVerifier({ key: signingSecret(settings), algorithms: ['HS256'] })
+    this.verifyProviders = providerVerifier(settings)
   }
 
   viewerOf(header: string | undefined): MaybeAsync<Viewer | null> {
@@ -45,7 +40,7 @@ export class Authenticator {
     if (!token) throw new BadToken('The Authorization header must be "Bearer" and a token.')
     const claims = await this.claimsOf(token).catch((error: unknown) => {
       if (error instanceof KeysUnavailable) throw error
-      throw new BadToken(`The token is not valid: ${(error as Error).message}.`)
+      throw new BadToken(`The token is not valid: ${(error as Error).message}`)
     })
     const subject = memberIdRule.safeParse(claims.sub)
     if (!subject.success) throw new BadToken('The token needs a "sub" of 1 to 255 characters.')
@@ -59,26 +54,10 @@ export class Authenticator {
   }
 
   private async claimsOf(token: string): Promise<JWTPayload> {
-    const { JWT_ISSUER: issuer, JWT_AUDIENCE: audience } = this.settings
-    const { payload } = await (this.providerKeys && decodeProtectedHeader(token).alg !== 'HS256'
-      ? jwtVerify(token, this.providerKeys, { issuer, audience })
-      : jwtVerify(token, this.secret, { algorithms: ['HS256'] }))
-    return payload
+    return this.verifyProviders && decode(token).header.alg !== 'HS256'
+      ? this.verifyProviders(token)
+      : this.verifyOwn(token)
   }
-}
-
-function remoteKeys(url: string): JWTVerifyGetKey {
-  const keys = createRemoteJWKSet(new URL(url))
-  return (header, token) =>
-    keys(header, token).catch((cause: unknown) => {
-      const tokenIsAtFault = [
-        errors.JWKSNoMatchingKey,
-        errors.JWKSMultipleMatchingKeys,
-        errors.JOSENotSupported,
-      ]
-      if (tokenIsAtFault.some((kind) => cause instanceof kind)) throw cause
-      throw new KeysUnavailable("The identity provider's keys cannot be fetched.", { cause })
-    })
 }
 
 /** A claim's name may hold full stops itself, as in `https://shop.example/roles`, or be a path. */

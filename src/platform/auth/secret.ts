@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Settings } from '../settings.ts'
 
 /** `JWT_SECRET`, or a random secret that is made once and kept in the data folder. */
-export function signingSecret({ JWT_SECRET, DATA_DIR }: Settings): Uint8Array {
+export function signingSecret({ JWT_SECRET, DATA_DIR }: Settings): Buffer {
   if (JWT_SECRET) return Buffer.from(JWT_SECRET)
   const file = join(DATA_DIR, 'jwt-secret')
   if (!existsSync(file)) createSecret(DATA_DIR, file)

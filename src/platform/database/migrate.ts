@@ -19,13 +19,15 @@ export async function migrate(database: Database): Promise<void> {
   await database.transaction(async (db) => {
     if (database.dialect.name === 'sqlite') return applyMissing(db, migrations)
     // MySQL commits at each CREATE, so a named lock keeps other instances out instead.
-    const [lock] = await db.$queryRaw<{ taken: unknown }[]>`SELECT GET_LOCK(MD5(DATABASE()), 300) AS taken`
+    const [lock] = await db.$queryRaw<
+      { taken: unknown }[]
+    >`SELECT GET_LOCK(SHA2(DATABASE(), 224), 300) AS taken`
     if (Number(lock?.taken) !== 1) throw new Error('Another instance has been migrating for five minutes.')
     try {
       await applyMissing(db, migrations)
       await db.$executeRaw`COMMIT`
     } finally {
-      await db.$executeRaw`DO RELEASE_LOCK(MD5(DATABASE()))`
+      await db.$executeRaw`DO RELEASE_LOCK(SHA2(DATABASE(), 224))`
     }
   })
 }

@@ -38,7 +38,7 @@ export function mysqlOptions(address: string): PoolConfig {
       'SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED',
       // By default, an instance that vanished inside a transaction would keep its locks for eight hours.
       `SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = 10,
-        wait_timeout = 300`,
+        wait_timeout = 300, group_concat_max_len = 1048576`,
     ],
   }
   url.refuseUnread()

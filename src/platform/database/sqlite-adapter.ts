@@ -1,14 +1,15 @@
 import { setTimeout } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
+import { Sqlite3Client } from '@libsql/client/sqlite3'
 import { PrismaLibSql } from '@prisma/adapter-libsql'
-import {
-  isDriverAdapterError,
-  type SqlDriverAdapter,
-  type SqlDriverAdapterFactory,
-  type SqlQuery,
-  type Transaction,
+import type {
+  SqlDriverAdapter,
+  SqlDriverAdapterFactory,
+  SqlQuery,
+  Transaction,
 } from '@prisma/driver-adapter-utils'
 import { Mutex } from 'async-mutex'
+import Database from 'libsql'
 import { refuseMoved } from './moved-mark.ts'
 
 const BUSY_LIMIT_MS = 60_000
@@ -16,6 +17,7 @@ const PRAGMAS = [
   'journal_mode = WAL',
   'synchronous = FULL',
   'foreign_keys = ON',
+  'cache_size = -24000',
   'journal_size_limit = 67108864',
 ]
 
@@ -24,31 +26,20 @@ const PRAGMAS = [
  * reader, which sees only what is committed and never waits, and a writer with one user at a time.
  */
 export function sqliteAdapter(file: string): SqlDriverAdapterFactory {
-  const libsql = new PrismaLibSql({ url: pathToFileURL(file).href, intMode: 'bigint' })
-  const { provider, adapterName } = libsql
-
-  async function open(): Promise<SqlDriverAdapter> {
-    const connection = await libsql.connect()
-    for (const pragma of PRAGMAS) await whenFree(() => connection.executeScript(`PRAGMA ${pragma}`))
-    return connection
-  }
+  const [provider, adapterName] = ['sqlite', '@prisma/adapter-libsql'] as const
 
   async function connect(): Promise<SqlDriverAdapter> {
-    const writer = await open()
-    const reader = await open()
+    const writer = await open(file)
+    const reader = await open(file)
     // Only now: opening may have waited for the move to end.
     refuseMoved(file)
     const turn = new Mutex()
-    const alone = <Result>(run: () => Promise<Result>): Promise<Result> =>
-      turn.runExclusive(() => whenFree(run))
-
-    const command = async (sql: string): Promise<void> =>
-      void (await writer.executeRaw({ sql, args: [], argTypes: [] }))
 
     async function startTransaction(): Promise<Transaction> {
       const release = await turn.acquire()
       const rollback = (): Promise<void> =>
-        command('ROLLBACK')
+        writer
+          .command('ROLLBACK')
           // SQLite has rolled back by itself after some errors, such as a full disk.
           .catch(() => {})
           .finally(release)
@@ -56,26 +47,37 @@ export function sqliteAdapter(file: string): SqlDriverAdapterFactory {
         await rollback()
         throw error
       }
-      await whenFree(() => command('BEGIN IMMEDIATE')).catch(orRollBack)
+      await writer.command('BEGIN IMMEDIATE').catch(orRollBack)
       return {
         provider,
         adapterName,
         options: { usePhantomQuery: true },
-        queryRaw: (query) => writer.queryRaw(query),
-        executeRaw: (query) => writer.executeRaw(query),
-        commit: () => command('COMMIT').then(release, orRollBack),
+        queryRaw: (query) => writer.adapter.queryRaw(query),
+        executeRaw: (query) => writer.adapter.executeRaw(query),
+        commit: () => writer.command('COMMIT').then(release, orRollBack),
         rollback,
       }
+    }
+
+    async function alone<Result>(run: (tx: Transaction) => Promise<Result>): Promise<Result> {
+      const tx = await startTransaction()
+      const result = await run(tx).catch(async (error: unknown) => {
+        await tx.rollback()
+        throw error
+      })
+      await tx.commit()
+      return result
     }
 
     return {
       provider,
       adapterName,
-      queryRaw: (query) => (onlyReads(query) ? reader.queryRaw(query) : alone(() => writer.queryRaw(query))),
-      executeRaw: (query) => alone(() => writer.executeRaw(query)),
-      executeScript: (script) => alone(() => writer.executeScript(script)),
+      queryRaw: (query) =>
+        onlyReads(query) ? reader.adapter.queryRaw(query) : alone((tx) => tx.queryRaw(query)),
+      executeRaw: (query) => alone((tx) => tx.executeRaw(query)),
+      executeScript: (script) => alone(() => writer.command(script)),
       startTransaction,
-      dispose: () => reader.dispose().then(() => alone(() => writer.dispose())),
+      dispose: () => reader.adapter.dispose().then(() => turn.runExclusive(() => writer.adapter.dispose())),
     }
   }
 
@@ -86,14 +88,32 @@ function onlyReads({ sql }: SqlQuery): boolean {
   return /^\s*(SELECT|WITH|EXPLAIN)\b/.test(sql)
 }
 
+interface Connection {
+  adapter: SqlDriverAdapter
+  command: (sql: string) => Promise<void>
+}
+
+/**
+ * libsql leaves a prepared statement running when it meets a lock, and no commit succeeds until that
+ * is garbage. So whatever may meet one goes to the driver's `exec`, which cleans up after itself.
+ */
+async function open(file: string): Promise<Connection> {
+  const database = new Database(file)
+  const command = (sql: string): Promise<void> => whenFree(() => database.exec(sql))
+  for (const pragma of PRAGMAS) await command(`PRAGMA ${pragma}`)
+  const factory = new PrismaLibSql({ url: pathToFileURL(file).href })
+  factory.createClient = () => new Sqlite3Client(file, {}, database, 'bigint')
+  return { adapter: await factory.connect(), command }
+}
+
 /** Waits for another process's write. SQLite's own `busy_timeout` would stop the event loop meanwhile. */
-async function whenFree<Result>(run: () => Promise<Result>): Promise<Result> {
+async function whenFree(run: () => unknown): Promise<void> {
   const deadline = performance.now() + BUSY_LIMIT_MS
   for (;;) {
     try {
-      return await run()
+      return void run()
     } catch (error) {
-      const busy = isDriverAdapterError(error) && error.cause.kind === 'SocketTimeout'
+      const busy = error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY')
       if (!busy || performance.now() > deadline) throw error
       await setTimeout(2)
     }
