@@ -53,12 +53,12 @@ function project(found, parameters: URLSearchParams) {
 /** One server for both providers. Tests fill `shelf`, and may answer first through `shelf.intercept`. */
 export async function startProviders({ delayMs = 0 } = {}) {
   const shelf = {
-    works: (_query: string) => [],
+    works: (() => []) as (query: string) => unknown[],
     trending: [],
     /** By path, without ".json". An edition is at /books/ISBN. */
     records: {},
-    kakao: (_query: string) => [],
-    intercept: (_request, _response): unknown => false,
+    kakao: (() => []) as (query: string) => unknown[],
+    intercept: (() => false) as (request, response) => unknown,
   }
 
   function answer({ pathname, searchParams }: URL, authorization?: string): [number, unknown] {
