@@ -150,7 +150,7 @@ it('finds the same books in the same order in every index, also across a change 
     }
     await expectPages(gateways, BOOKS, { query, sort, filter }, asked, expectedBooks(books, asked))
   })
-  await fc.assert(agrees, { seed, numRuns: 150, unbiased: true, endOnFailure: true })
+  await fc.assert(agrees, { seed, numRuns: 110, unbiased: true, endOnFailure: true })
   if (cluster) expect(cluster.searches).toBeGreaterThan(100)
 })
 

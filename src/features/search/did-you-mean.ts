@@ -53,7 +53,8 @@ async function withOneWordMended(shop: Shop, words: string[]): Promise<string[]>
     .slice(0, MAX_SUSPECTS)
   const queries: string[] = []
   for (const suspect of suspects) {
-    for (const neighbour of await knownWords(shop, neighboursOf(suspect))) {
+    const retyped = wordsOf(onOtherKeyboard(suspect)).join(' ')
+    for (const neighbour of await knownWords(shop, [retyped, ...neighboursOf(suspect)])) {
       queries.push(words.with(words.indexOf(suspect), neighbour).join(' '))
     }
   }

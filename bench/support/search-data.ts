@@ -1,0 +1,119 @@
+// The catalogs that the search benchmark runs on. They stay under BENCH_DATA for the next run.
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { createConnection } from 'mariadb'
+import Database from 'libsql'
+import { startOpenSearch } from '../../tests/support/opensearch.ts'
+import { onClose } from './cleanup.ts'
+import { dataset, shelfgate } from './dataset.ts'
+import { options } from './options.ts'
+import { ON_CLIENT_CORE } from './processes.ts'
+
+export const SMALL = 500_000
+export const LARGE = Number(process.env.LARGE_BOOKS ?? 10_000_000)
+export const ON_MARIADB = Number(process.env.MARIADB_BOOKS ?? 1_000_000)
+
+type Env = Record<string, string>
+
+/** A multiple of `SMALL` books. Those beyond the first `SMALL` are copies, which take a fifth of the time. */
+export async function booksOnSqlite(size: number): Promise<Env> {
+  const seeded = await dataset(`search-${SMALL}`, 'sqlite', ['--books', String(SMALL)])
+  if (size === SMALL) return seeded
+  const env = { ...seeded, DATA_DIR: seeded.DATA_DIR!.replace(/\d+-sqlite$/, `${size}-sqlite`) }
+  const file = `${env.DATA_DIR}/shop.db`
+  if (existsSync(file) && statSync(file).birthtimeMs > statSync(`${seeded.DATA_DIR}/seeded`).mtimeMs) return env
+  rmSync(env.DATA_DIR, { recursive: true, force: true })
+  mkdirSync(env.DATA_DIR)
+  copyFileSync(`${seeded.DATA_DIR}/shop.db`, `${file}.part`)
+  multiply(`${file}.part`, size / SMALL)
+  renameSync(`${file}.part`, file)
+  return env
+}
+
+/** Every word, price and category keeps its share of the books. Suggestions are not copied. */
+function multiply(file: string, times: number): void {
+  const database = new Database(file)
+  database.exec('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000')
+  const copies = {
+    products: { id: 'id + shift', sku: "sku || '-' || shift", updated_at: 'updated_at + shift * 500' },
+    books: { product_id: 'product_id + shift', isbn13: 'NULL' },
+    search_documents: { id: 'id + shift' },
+  }
+  for (const [table, changed] of Object.entries(copies)) {
+    const indexes = database.prepare("SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = ?").all(table)
+    for (const { name } of indexes) database.exec(`DROP INDEX ${name}`)
+    const columns = database.prepare(`PRAGMA table_info(${table})`).all().map(({ name }) => changed[name] ?? name)
+    for (let copy = 1; copy < times; copy++) {
+      const values = columns.join(', ').replaceAll('shift', String(copy * SMALL))
+      database.exec(`INSERT INTO ${table} SELECT ${values} FROM ${table} WHERE rowid <= ${SMALL}`)
+    }
+    for (const { sql } of indexes) database.exec(sql)
+  }
+  // One copy at a time, so that FTS5 is left with overlapping segments, as after any import.
+  for (let copy = 1; copy < times; copy++) {
+    database.exec(`
+      INSERT INTO search_postings (rowid, terms)
+      SELECT (obscurity << 31) + id + ${copy * SMALL} AS place, terms FROM search_documents
+      WHERE id <= ${SMALL} ORDER BY place`)
+  }
+  database.exec("UPDATE shop SET uuid = lower(hex(randomblob(16))); DELETE FROM search_state")
+  database.close()
+}
+
+/** With a `FULLTEXT` index beside the shop's own tables, for the peer. */
+export async function booksOnMariadb(): Promise<Env> {
+  const env = await dataset(`search-${ON_MARIADB}`, 'mariadb', ['--books', String(ON_MARIADB)])
+  await once(env, 'fulltext', async () => {
+    const db = await createConnection(env.DATABASE_URL!.replace('mysql', 'mariadb'))
+    await db.query(`
+      CREATE OR REPLACE TABLE peer_books (PRIMARY KEY (id)) CHARACTER SET utf8mb4
+      SELECT id, name AS title, CAST(authors AS CHAR(255)) AS authors, popularity FROM products JOIN books ON product_id = id`)
+    await db.query('ALTER TABLE peer_books ADD FULLTEXT (title, authors)')
+    await db.end()
+  })
+  return env
+}
+
+/** An OpenSearch that holds the shop's index. */
+export async function withOpenSearch(env: Env) {
+  const server = await startOpenSearch({
+    folder: `${env.DATA_DIR}/opensearch`,
+    javaOptions: '-Xms2g -Xmx2g',
+    prefix: options.prepare ? [] : ON_CLIENT_CORE,
+  })
+  onClose(() => server.stop('SIGKILL'))
+  const settings = { ...env, OPENSEARCH_URL: server.url }
+  await once(env, 'opensearch-built', async () => {
+    await shelfgate(['reindex', '--opensearch-only'], settings)
+    await fetch(`${server.url}/_flush`, { method: 'POST' })
+  })
+  return { env: settings, server }
+}
+
+/** The peer's index: the books as they are, with OpenSearch's default analyzer and settings. */
+export function addStockIndex(env: Env): Promise<void> {
+  return once(env, 'stock-built', async () => {
+    const call = async (method: string, path: string, body?: string) => {
+      const headers = { 'content-type': 'application/json' }
+      const reply = await (await fetch(`${env.OPENSEARCH_URL}/stock${path}`, { method, headers, body })).json()
+      if (reply.error || reply.errors) throw new Error(`OpenSearch refused ${path}: ${JSON.stringify(reply.error)}`)
+    }
+    await fetch(`${env.OPENSEARCH_URL}/stock`, { method: 'DELETE' })
+    const properties = { title: { type: 'text' }, authors: { type: 'text' } }
+    await call('PUT', '', JSON.stringify({ settings: { number_of_replicas: 0 }, mappings: { properties } }))
+    const database = new Database(`${env.DATA_DIR}/shop.db`)
+    const batch = database.prepare(`
+      SELECT group_concat(json_object('index', json_object('_id', id)) || char(10) || json_object(
+        'title', name, 'authors', json(authors), 'price', price, 'year', published_year
+      ), char(10)) AS lines FROM products JOIN books ON product_id = id WHERE id > ? AND id <= ?`)
+    for (let id = 0; id < SMALL; id += 10_000) await call('POST', '/_bulk', `${batch.get(id, id + 10_000).lines}\n`)
+    database.close()
+    await call('POST', '/_forcemerge?max_num_segments=1')
+  })
+}
+
+async function once(env: Env, name: string, build: () => Promise<void>): Promise<void> {
+  const marker = `${env.DATA_DIR}/${name}`
+  if (existsSync(marker)) return
+  await build()
+  writeFileSync(marker, '')
+}

@@ -1,0 +1,87 @@
+import { writeFileSync } from 'node:fs'
+import { describe, expect, it } from 'vitest'
+import { emptyShop, shelfgate, startInstance, startShop } from '../support/shop.ts'
+import { shelve, titles } from './shelf.ts'
+
+const names = async (shop, query, sort = 'LATEST') =>
+  (
+    await shop.stranger.get('query ($query: String, $sort: ProductSort!) { products(query: $query, sort: $sort) { nodes { name } } }', { query, sort })
+  ).nodes.map(({ name }) => name)
+const suggested = async (shop) =>
+  (await shop.stranger.get('{ suggestions(prefix: "wi") { text } }')).map(({ text }) => text)
+
+describe("the database's index", () => {
+  it('shows a create, an edit and a delete at once, and soon on another instance', async () => {
+    const shop = await startShop()
+    const other = await startInstance(shop.env)
+    async function expectFound(query, found, suggestions) {
+      expect([await titles(shop, query), await suggested(shop)]).toEqual([found, suggestions])
+      await expect.poll(() => titles(other, query), { timeout: 10_000 }).toEqual(found)
+    }
+    await expectFound('garden', [], [])
+    const { product } = await shop.addBook({ title: 'Winter Garden' })
+    await expectFound('garden', ['Winter Garden'], ['Winter Garden'])
+    await shop.staff.mutate('updateProduct', { id: product.id, name: 'Wild Orchard' })
+    await expectFound('garden', [], ['Wild Orchard'])
+    await expectFound('orchard', ['Wild Orchard'], ['Wild Orchard'])
+    await shop.staff.mutate('deleteProduct', { id: product.id })
+    await expectFound('orchard', [], [])
+    await expectFound(null, [], [])
+  })
+
+  it('keeps filters on stock, price and publisher exact', async () => {
+    const shop = await startShop()
+    const brand = await shop.addBrand()
+    const { product } = await shop.addBook({ title: 'Tides', price: '10', stock: 1 })
+    const filters = [{ inStock: true }, { inStock: false }, { maxPrice: '10' }, { publisherId: brand.id }]
+    const counts = (query) => Promise.all(filters.map(async (filter) => (await titles(shop, query, { filter })).length))
+    for (const query of ['tides', null]) expect(await counts(query)).toEqual([1, 0, 1, 0])
+    await shop.staff.mutate('adjustStock', { productId: product.id, delta: -1 })
+    for (const query of ['tides', null]) expect(await counts(query)).toEqual([0, 1, 1, 0])
+    await shop.staff.mutate('updateProduct', { id: product.id, price: '10.01', brandId: brand.id })
+    for (const query of ['tides', null]) expect(await counts(query)).toEqual([0, 1, 0, 1])
+  })
+
+  it('moves a book up with its likes', async () => {
+    const shop = await startShop()
+    await shop.addBook({ title: 'Wind' })
+    const { product } = await shop.addBook({ title: 'Wings' })
+    const orders = async () => [await titles(shop, null), await suggested(shop)]
+    expect(await orders()).toEqual(Array(2).fill(['Wind', 'Wings']))
+    await shop.member('ann').mutate('likeProduct', { productId: product.id })
+    expect(await orders()).toEqual(Array(2).fill(['Wings', 'Wind']))
+    await shop.member('ann').mutate('unlikeProduct', { productId: product.id })
+    expect(await orders()).toEqual(Array(2).fill(['Wind', 'Wings']))
+  })
+
+  it('finds goods among products, and only books among books', async () => {
+    const shop = await startShop()
+    const mug = await shop.addProduct({ name: 'Winter mug' })
+    await shop.addBook({ title: 'Pottery', authors: ['Ida Mug'] })
+    expect(await names(shop, 'MUG', 'LIKES_DESC')).toEqual(['Pottery', 'Winter mug'])
+    await shop.member('ann').mutate('likeProduct', { productId: mug.id })
+    expect(await names(shop, 'MUG', 'LIKES_DESC')).toEqual(['Winter mug', 'Pottery'])
+    expect([await titles(shop, 'mug'), await suggested(shop)]).toEqual([['Pottery'], []])
+  })
+
+  it('holds what was imported while no gateway ran', async () => {
+    const env = await emptyShop()
+    writeFileSync(`${env.DATA_DIR}/books.csv`, 'title,authors\nNorth Harbour,Ida Lind\n')
+    expect((await shelfgate(['import', 'books.csv'], env)).status).toBe(0)
+    expect(await titles(await startInstance(env), 'lind harbour')).toEqual(['North Harbour'])
+  })
+
+  it('is rebuilt by reindex, from where an interrupted run stopped', async () => {
+    const shop = await startShop()
+    const [first] = await shelve(shop, ['Old one', 'Old two', 'Old three'])
+    const { db } = shop.inner
+    await db.product.updateMany({ data: { name: 'Renamed by hand' } })
+    await db.searchState.create({ data: { role: 'rewrite', name: 'database', builtTo: first } })
+    const counts = async () => [(await titles(shop, 'old')).length, (await titles(shop, 'renamed')).length]
+
+    expect(await shelfgate(['reindex'], shop.env)).toEqual({ status: 0, stdout: 'Search is reindexed.\n', stderr: '' })
+    await expect.poll(counts, { timeout: 10_000 }).toEqual([1, 2])
+    await shelfgate(['reindex'], shop.env)
+    await expect.poll(counts, { timeout: 10_000 }).toEqual([0, 3])
+  })
+})
