@@ -1,10 +1,199 @@
+// Search against the usual ways to do it, at twenty times the size, and while OpenSearch fails.
+import { deepStrictEqual } from 'node:assert'
+import { setTimeout } from 'node:timers/promises'
+import { request } from 'undici'
 import { scoped } from '../support/cleanup.ts'
+import { ask, expectSameAnswers, median, race, type Request } from '../support/load.ts'
 import { isWanted } from '../support/options.ts'
-import { addStockIndex, booksOnMariadb, booksOnSqlite, LARGE, SMALL, withOpenSearch } from '../support/search-data.ts'
+import { peakMegabytes, startPeer, startShelfgate, type Contender } from '../support/processes.ts'
+import { figure, printResults, printTable, target } from '../support/report.ts'
+import { addStockIndex, booksOnMariadb, booksOnSqlite, withOpenSearch } from '../support/search-data.ts'
+import { LARGE, ON_MARIADB, SMALL } from '../support/search-data.ts'
+import { allKinds, booksRequest, englishKinds, mixOf, usualKinds } from '../support/search-requests.ts'
+import { detailRequests, suggestionRequests } from '../support/search-requests.ts'
+
+const SAMPLES = 150
 
 export async function prepare() {
   if (isWanted('growth sqlite')) await scoped(() => booksOnSqlite(LARGE))
   if (isWanted('mariadb')) await scoped(booksOnMariadb)
-  if (isWanted('stock outage')) await scoped(async () => addStockIndex((await withOpenSearch(await booksOnSqlite(SMALL))).env))
+  if (isWanted('stock'))
+    await scoped(async () => addStockIndex((await withOpenSearch(await booksOnSqlite(SMALL))).env))
   if (isWanted('growth opensearch')) await scoped(async () => withOpenSearch(await booksOnSqlite(LARGE)))
+}
+
+export async function run() {
+  if (isWanted('mariadb')) await scoped(raceMariadb)
+  if (isWanted('stock')) await scoped(raceStockOpenSearch)
+  if (isWanted('growth sqlite')) await compareSizes('SQLite', booksOnSqlite)
+  if (isWanted('growth opensearch')) {
+    await compareSizes('OpenSearch', async (size) => (await withOpenSearch(await booksOnSqlite(size))).env)
+  }
+  if (isWanted('suggestions')) await scoped(compareSuggestions)
+  if (isWanted('outage')) await scoped(failUnderLoad)
+}
+
+async function raceMariadb() {
+  const env = await booksOnMariadb()
+  const gateway = await startShelfgate(env)
+  const races = [
+    { kind: 'rare', SEARCH: 'like', name: "LIKE '%…%'", atLeast: 100 },
+    { kind: 'common', SEARCH: 'fulltext', name: 'FULLTEXT', atLeast: 50 },
+  ]
+  const peers = await Promise.all(
+    races.map(({ name, SEARCH }) => startPeer(`Mercurius, ${name}`, 'search.js', { ...env, SEARCH })),
+  )
+  await expectSameBooks(gateway, peers[1])
+  for (const [index, { kind, name, atLeast }] of races.entries()) {
+    const requests = () => mixOf([englishKinds[kind]], 20_000)
+    // With more connections, the peers would finish no request within a round.
+    const [ours, peer] = await race([gateway, peers[index]], requests, { connections: 4, neverRepeat: true })
+    printResults(`A ${kind} word in ${figure(ON_MARIADB)} books on MariaDB`, [ours, peer])
+    target(`Shelfgate against ${name}`, ours.perSecond / peer.perSecond, { atLeast })
+  }
+  await printLatencies(`${figure(ON_MARIADB)} books on MariaDB`, [await latenciesOf(gateway)])
+}
+
+async function raceStockOpenSearch() {
+  const embedded = await booksOnSqlite(SMALL)
+  const { env } = await withOpenSearch(embedded)
+  await addStockIndex(env)
+  const contenders = [
+    await startShelfgate(embedded, 'Shelfgate on SQLite'),
+    await startPeer('Mercurius, OpenSearch multi_match', 'search.js', { ...env, SEARCH: 'opensearch' }),
+  ]
+  await expectSameBooks(...contenders)
+  const plainKinds = Object.values(usualKinds).slice(0, 3)
+  for (const [what, kinds, warmUpSeconds] of [
+    ['Words alone', plainKinds, 15],
+    ['Words, filters and sorts', usualKinds, 5],
+  ]) {
+    const requests = (round) => mixOf(kinds, round === 0 ? 100_000 : 20_000)
+    const [ours, peer] = await race(contenders, requests, {
+      connections: 32,
+      neverRepeat: true,
+      warmUpSeconds,
+    })
+    printResults(`${what}, in ${figure(SMALL)} books`, [ours, peer])
+    target('the embedded index against OpenSearch', ours.perSecond / peer.perSecond, { atLeast: 3 })
+  }
+}
+
+/** The peers rank differently and do not cut Korean, so only short English lists can be compared. */
+async function expectSameBooks(...contenders: Contender[]) {
+  for (const request of mixOf([englishKinds.rare], 30)) {
+    const [ours, theirs] = await Promise.all(
+      contenders.map(async ({ url }) => (await ask(url, request)).books),
+    )
+    deepStrictEqual(theirs.pageInfo, ours.pageInfo)
+    const sorted = ({ nodes }) => nodes.toSorted((a, b) => (a.id < b.id ? -1 : 1))
+    if (!ours.pageInfo.hasNextPage) deepStrictEqual(sorted(theirs), sorted(ours))
+  }
+}
+
+async function compareSizes(engine: string, settingsOf) {
+  const runs = []
+  for (const size of [SMALL, LARGE]) {
+    await scoped(async () => {
+      const env = await settingsOf(size)
+      const gateway = await startShelfgate(env)
+      if (env.OPENSEARCH_URL) {
+        await expectSameAnswers(
+          [gateway, await startShelfgate({ ...env, OPENSEARCH_URL: '' })],
+          mixOf(allKinds, 22),
+        )
+      }
+      runs.push({
+        ...(await latenciesOf(gateway, env.OPENSEARCH_URL ? 300 : 50)),
+        label: `${figure(size)}: `,
+      })
+    })
+  }
+  printLatencies(`One request at a time on ${engine}`, runs)
+  const [small, large] = runs.map(({ times }) => times.All)
+  target('the median against the small catalog', median(large) / median(small), { atMost: 2 })
+  target('the p99 against the median', p99(large) / median(large), { atMost: 30 })
+  target("the gateway's peak memory in MB", runs[1].megabytes, { atMost: 600 })
+}
+
+async function latenciesOf({ url, pid }: Contender, warmUps = 50) {
+  const times = Object.fromEntries([...Object.keys(allKinds), 'All'].map((kind) => [kind, [] as number[]]))
+  for (let turn = -warmUps; turn < SAMPLES; turn++) {
+    for (const [kind, make] of Object.entries(allKinds)) {
+      const time = await timed(url, booksRequest(make()))
+      if (turn >= 0) for (const row of [kind, 'All']) times[row].push(time)
+    }
+  }
+  return { times, megabytes: peakMegabytes(pid) }
+}
+
+function printLatencies(title: string, runs) {
+  const cells = (kind) =>
+    runs.flatMap(({ label = '', times }) => [
+      [`${label}median, ms`, median(times[kind])],
+      [`${label}p99, ms`, p99(times[kind])],
+    ])
+  printTable(
+    title,
+    Object.keys(runs[0].times).map((kind) => ({ Query: kind, ...Object.fromEntries(cells(kind)) })),
+  )
+}
+
+async function compareSuggestions() {
+  const { url } = await startShelfgate(await booksOnSqlite(SMALL))
+  const requests = [suggestionRequests(3000), detailRequests(3000)]
+  const times = [[], []]
+  for (let turn = 0; turn < 3000; turn++) {
+    for (const side of [0, 1]) times[side].push(await timed(url, requests[side][turn]))
+  }
+  const [suggestion, detail] = times.map((side) => median(side.slice(1000)))
+  printTable(`Never asked before, in ${figure(SMALL)} books`, [
+    { 'Suggestions, ms': suggestion, "A product's detail, ms": detail },
+  ])
+  target("suggestions against a product's detail", suggestion / detail, { atMost: 1 })
+}
+
+/** Any request that fails ends the run. */
+async function failUnderLoad() {
+  const { env, server } = await withOpenSearch(await booksOnSqlite(SMALL))
+  const { url } = await startShelfgate(env)
+  const kinds = Object.values(usualKinds)
+  const rows = []
+  for (const [phase, signal] of [
+    ['Starting'],
+    ['Frozen', 'SIGSTOP'],
+    ['Thawed', 'SIGCONT'],
+    ['Killed', 'SIGKILL'],
+  ]) {
+    const times: number[] = []
+    const end = performance.now() + 5000
+    const shopper = async () => {
+      while (performance.now() < end)
+        times.push(await timed(url, booksRequest(kinds[times.length % kinds.length]())))
+    }
+    await Promise.all([
+      ...Array.from({ length: 32 }, shopper),
+      setTimeout(500).then(() => signal && server.process.kill(signal)),
+    ])
+    rows.push({ OpenSearch: phase, Requests: times.length, 'Slowest, ms': Math.max(...times) })
+  }
+  printTable('32 shoppers while OpenSearch fails', rows)
+  target('the slowest request in ms', Math.max(...rows.map((row) => row['Slowest, ms'])), { atMost: 1500 })
+}
+
+async function timed(url: string, { body }: Request): Promise<number> {
+  const options = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  }
+  const start = performance.now()
+  const reply = await (await request(url, options)).body.text()
+  const time = performance.now() - start
+  if (!reply.startsWith('{"data"') || reply.includes('"errors"')) throw new Error(`${url} answered ${reply}`)
+  return time
+}
+
+function p99(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * 0.99)]!
 }

@@ -20,7 +20,8 @@ export async function booksOnSqlite(size: number): Promise<Env> {
   if (size === SMALL) return seeded
   const env = { ...seeded, DATA_DIR: seeded.DATA_DIR!.replace(/\d+-sqlite$/, `${size}-sqlite`) }
   const file = `${env.DATA_DIR}/shop.db`
-  if (existsSync(file) && statSync(file).birthtimeMs > statSync(`${seeded.DATA_DIR}/seeded`).mtimeMs) return env
+  if (existsSync(file) && statSync(file).birthtimeMs > statSync(`${seeded.DATA_DIR}/seeded`).mtimeMs)
+    return env
   rmSync(env.DATA_DIR, { recursive: true, force: true })
   mkdirSync(env.DATA_DIR)
   copyFileSync(`${seeded.DATA_DIR}/shop.db`, `${file}.part`)
@@ -39,9 +40,14 @@ function multiply(file: string, times: number): void {
     search_documents: { id: 'id + shift' },
   }
   for (const [table, changed] of Object.entries(copies)) {
-    const indexes = database.prepare("SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = ?").all(table)
+    const indexes = database
+      .prepare("SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = ?")
+      .all(table)
     for (const { name } of indexes) database.exec(`DROP INDEX ${name}`)
-    const columns = database.prepare(`PRAGMA table_info(${table})`).all().map(({ name }) => changed[name] ?? name)
+    const columns = database
+      .prepare(`PRAGMA table_info(${table})`)
+      .all()
+      .map(({ name }) => changed[name] ?? name)
     for (let copy = 1; copy < times; copy++) {
       const values = columns.join(', ').replaceAll('shift', String(copy * SMALL))
       database.exec(`INSERT INTO ${table} SELECT ${values} FROM ${table} WHERE rowid <= ${SMALL}`)
@@ -55,7 +61,7 @@ function multiply(file: string, times: number): void {
       SELECT (obscurity << 31) + id + ${copy * SMALL} AS place, terms FROM search_documents
       WHERE id <= ${SMALL} ORDER BY place`)
   }
-  database.exec("UPDATE shop SET uuid = lower(hex(randomblob(16))); DELETE FROM search_state")
+  database.exec('UPDATE shop SET uuid = lower(hex(randomblob(16))); DELETE FROM search_state')
   database.close()
 }
 
@@ -94,8 +100,11 @@ export function addStockIndex(env: Env): Promise<void> {
   return once(env, 'stock-built', async () => {
     const call = async (method: string, path: string, body?: string) => {
       const headers = { 'content-type': 'application/json' }
-      const reply = await (await fetch(`${env.OPENSEARCH_URL}/stock${path}`, { method, headers, body })).json()
-      if (reply.error || reply.errors) throw new Error(`OpenSearch refused ${path}: ${JSON.stringify(reply.error)}`)
+      const reply = await (
+        await fetch(`${env.OPENSEARCH_URL}/stock${path}`, { method, headers, body })
+      ).json()
+      if (reply.error || reply.errors)
+        throw new Error(`OpenSearch refused ${path}: ${JSON.stringify(reply.error)}`)
     }
     await fetch(`${env.OPENSEARCH_URL}/stock`, { method: 'DELETE' })
     const properties = { title: { type: 'text' }, authors: { type: 'text' } }
@@ -105,7 +114,8 @@ export function addStockIndex(env: Env): Promise<void> {
       SELECT group_concat(json_object('index', json_object('_id', id)) || char(10) || json_object(
         'title', name, 'authors', json(authors), 'price', price, 'year', published_year
       ), char(10)) AS lines FROM products JOIN books ON product_id = id WHERE id > ? AND id <= ?`)
-    for (let id = 0; id < SMALL; id += 10_000) await call('POST', '/_bulk', `${batch.get(id, id + 10_000).lines}\n`)
+    for (let id = 0; id < SMALL; id += 10_000)
+      await call('POST', '/_bulk', `${batch.get(id, id + 10_000).lines}\n`)
     database.close()
     await call('POST', '/_forcemerge?max_num_segments=1')
   })

@@ -5,7 +5,10 @@ import { shelve, titles } from './shelf.ts'
 
 const names = async (shop, query, sort = 'LATEST') =>
   (
-    await shop.stranger.get('query ($query: String, $sort: ProductSort!) { products(query: $query, sort: $sort) { nodes { name } } }', { query, sort })
+    await shop.stranger.get(
+      'query ($query: String, $sort: ProductSort!) { products(query: $query, sort: $sort) { nodes { name } } }',
+      { query, sort },
+    )
   ).nodes.map(({ name }) => name)
 const suggested = async (shop) =>
   (await shop.stranger.get('{ suggestions(prefix: "wi") { text } }')).map(({ text }) => text)
@@ -34,7 +37,8 @@ describe("the database's index", () => {
     const brand = await shop.addBrand()
     const { product } = await shop.addBook({ title: 'Tides', price: '10', stock: 1 })
     const filters = [{ inStock: true }, { inStock: false }, { maxPrice: '10' }, { publisherId: brand.id }]
-    const counts = (query) => Promise.all(filters.map(async (filter) => (await titles(shop, query, { filter })).length))
+    const counts = (query) =>
+      Promise.all(filters.map(async (filter) => (await titles(shop, query, { filter })).length))
     for (const query of ['tides', null]) expect(await counts(query)).toEqual([1, 0, 1, 0])
     await shop.staff.mutate('adjustStock', { productId: product.id, delta: -1 })
     for (const query of ['tides', null]) expect(await counts(query)).toEqual([0, 1, 1, 0])
@@ -79,7 +83,11 @@ describe("the database's index", () => {
     await db.searchState.create({ data: { role: 'rewrite', name: 'database', builtTo: first } })
     const counts = async () => [(await titles(shop, 'old')).length, (await titles(shop, 'renamed')).length]
 
-    expect(await shelfgate(['reindex'], shop.env)).toEqual({ status: 0, stdout: 'Search is reindexed.\n', stderr: '' })
+    expect(await shelfgate(['reindex'], shop.env)).toEqual({
+      status: 0,
+      stdout: 'Search is reindexed.\n',
+      stderr: '',
+    })
     await expect.poll(counts, { timeout: 10_000 }).toEqual([1, 2])
     await shelfgate(['reindex'], shop.env)
     await expect.poll(counts, { timeout: 10_000 }).toEqual([0, 3])

@@ -3,7 +3,8 @@ import { shelfgate, startInstance, startShop } from '../support/shop.ts'
 import { clusterBehindProxy, faults, hasOpenSearch } from './cluster.ts'
 import { BOOKS, shelve, titles } from './shelf.ts'
 
-const volumes = (count) => Array.from({ length: count }, (_, n) => ({ title: `Atlas ${n}`, popularity: count - n }))
+const volumes = (count) =>
+  Array.from({ length: count }, (_, n) => ({ title: `Atlas ${n}`, popularity: count - n }))
 
 async function shopWithCluster(books) {
   const cluster = await clusterBehindProxy()
@@ -29,7 +30,11 @@ describe.skipIf(!hasOpenSearch)('OpenSearch', () => {
     const found = []
     let after = null
     async function turnPage() {
-      const { nodes, pageInfo, totalCount } = await shop.stranger.get(BOOKS, { query: 'atlas', first: 1, after })
+      const { nodes, pageInfo, totalCount } = await shop.stranger.get(BOOKS, {
+        query: 'atlas',
+        first: 1,
+        after,
+      })
       expect(totalCount).toBe(books.length)
       found.push(...nodes.map(({ title }) => title))
       after = pageInfo.endCursor
@@ -123,7 +128,8 @@ describe.skipIf(!hasOpenSearch)('OpenSearch', () => {
     const shop = await startInstance({ ...plain.env, OPENSEARCH_URL })
     await cluster.serves(shop)
     await plain.addBook({ title: 'Atlas' })
-    const count = async () => (await cluster.call('GET', `/shelfgate-${shop.inner.id}-*/_count?q=terms:atlas`)).count
+    const count = async () =>
+      (await cluster.call('GET', `/shelfgate-${shop.inner.id}-*/_count?q=terms:atlas`)).count
     await expect.poll(count, { timeout: 10_000 }).toBe(1)
     expect(cluster.authorization).toBe(`Basic ${btoa('shop:p@ss')}`)
   })

@@ -22,8 +22,12 @@ async function library() {
 }
 
 const suggestions = (shop, prefix, first = 10) =>
-  shop.stranger.get('query ($prefix: String!, $first: Int!) { suggestions(prefix: $prefix, first: $first) { text book { title } } }', { prefix, first })
-const suggested = async (shop, prefix, first?) => (await suggestions(shop, prefix, first)).map(({ text }) => text)
+  shop.stranger.get(
+    'query ($prefix: String!, $first: Int!) { suggestions(prefix: $prefix, first: $first) { text book { title } } }',
+    { prefix, first },
+  )
+const suggested = async (shop, prefix, first?) =>
+  (await suggestions(shop, prefix, first)).map(({ text }) => text)
 
 async function expectEach(answerTo, cases) {
   const answers = []
@@ -38,12 +42,30 @@ describe('a query', () => {
     await expectEach(
       (query) => titles(shop, query),
       [
-        ...finding([TREE], '나무', '나무를', '나무를'.normalize('NFD'), '푸른나무', '푸른　나무', '노래 푸른', '푸 른 나 무', '서연', '김서연의 노래'),
+        ...finding(
+          [TREE],
+          '나무',
+          '나무를',
+          '나무를'.normalize('NFD'),
+          '푸른나무',
+          '푸른　나무',
+          '노래 푸른',
+          '푸 른 나 무',
+          '서연',
+          '김서연의 노래',
+        ),
         ...finding(['꽃'], '꽃', '꽃을'),
         ...finding(['마을'], '마을'),
         ...finding(['사과'], '사과', '사과를'),
         ...finding(['Python 입문'], 'python입문', '입문 ＰＹＴＨＯＮ'),
-        ...finding(['Jane Eyre'], 'BRONTE jane', ' eyre,  Brontë ', '978-0-14-144114-6', '9780141441146', '0-14-144114-3'),
+        ...finding(
+          ['Jane Eyre'],
+          'BRONTE jane',
+          ' eyre,  Brontë ',
+          '978-0-14-144114-6',
+          '9780141441146',
+          '0-14-144114-3',
+        ),
         ...finding([STONE], 'sorcerer’s stone', 'sorcerers', 'sorcerer', 'rowling j. k.', 'potter #1'),
         ...finding(['C# in Depth'], 'c#'),
         ...finding(['Effective C++'], 'c++'),
@@ -54,20 +76,36 @@ describe('a query', () => {
         ...finding(['Straße'], 'STRASSE'),
         ...finding(['Война и мир'], 'ВОЙНА'),
         ...finding(['A or B'], '"a" OR b*'),
-        ...finding([], "'; --", '%', '*', 'jane hobbit', 'terms:jane', 'jane NOT eyre', 'jane 나무', '\0', '\ud800'),
+        ...finding(
+          [],
+          "'; --",
+          '%',
+          '*',
+          'jane hobbit',
+          'terms:jane',
+          'jane NOT eyre',
+          'jane 나무',
+          '\0',
+          '\ud800',
+        ),
       ],
     )
   })
 
   it('is only ever words, whatever it holds', async () => {
     const shop = await library()
-    const piece = fc.oneof(fc.constantFrom(...'"\'\\*^@=:()%_+#- ', ' OR ', 'NEAR', 'ㅂ', '\u0301'), fc.string({ unit: 'binary', maxLength: 3 }))
+    const piece = fc.oneof(
+      fc.constantFrom(...'"\'\\*^@=:()%_+#- ', ' OR ', 'NEAR', 'ㅂ', '\u0301'),
+      fc.string({ unit: 'binary', maxLength: 3 }),
+    )
     const findsItself = fc.asyncProperty(fc.array(piece, { maxLength: 12 }), async (pieces) => {
       const title = `t ${pieces.join('').replaceAll('\0', '')} t`
       await shelve(shop, [title])
       expect(await titles(shop, title, { first: 100 })).toContain(title)
       expect(await suggested(shop, title, 100)).not.toEqual([])
-      await shop.stranger.get('query ($query: String) { books(query: $query) { didYouMean } }', { query: `${title}qq` })
+      await shop.stranger.get('query ($query: String) { books(query: $query) { didYouMean } }', {
+        query: `${title}qq`,
+      })
     })
     await fc.assert(findsItself, { seed: 7, numRuns: 40 })
   })
@@ -81,7 +119,13 @@ describe('a query', () => {
       { title: 'Dune (Chronicles, #1)', popularity: 2 },
       { title: 'DUNE', popularity: 1 },
     ])
-    expect(await titles(shop, 'dune')).toEqual(['Dune (Chronicles, #1)', 'DUNE', 'Dune Messiah', 'Children of Dune', 'Sand'])
+    expect(await titles(shop, 'dune')).toEqual([
+      'Dune (Chronicles, #1)',
+      'DUNE',
+      'Dune Messiah',
+      'Children of Dune',
+      'Sand',
+    ])
   })
 
   it('browses when it is blank, and is refused when it is too long', async () => {
@@ -89,7 +133,8 @@ describe('a query', () => {
     expect(await titles(shop, '  ', { first: 2 })).toEqual([STONE, 'The Hobbit'])
     const longest = Array.from({ length: 256 }, (_, n) => String.fromCharCode(0xac00 + n * 29)).join('')
     await shelve(shop, [{ title: longest, price: 1n }])
-    for (const sort of ['RELEVANCE', 'PRICE_ASC']) expect(await titles(shop, longest, { sort })).toEqual([longest])
+    for (const sort of ['RELEVANCE', 'PRICE_ASC'])
+      expect(await titles(shop, longest, { sort })).toEqual([longest])
 
     const refusal = async (variables) => {
       const [{ message, extensions }] = (await shop.stranger.send(BOOKS, variables)).errors
@@ -117,7 +162,10 @@ describe('suggestions', () => {
     await expectEach(
       (prefix) => suggested(shop, prefix),
       [
-        ...['푸르', '푸른남', '푸른 ㄴ', 'ㅍㄹㄴㅁ', '푸르'.normalize('NFD')].map((prefix) => [prefix, [TREE]]),
+        ...['푸르', '푸른남', '푸른 ㄴ', 'ㅍㄹㄴㅁ', '푸르'.normalize('NFD')].map((prefix) => [
+          prefix,
+          [TREE],
+        ]),
         ['삭', ['사과']],
         ['ㄱㅅㅇ', ['김서연']],
         ['jane ey', ['Jane Eyre']],
@@ -156,7 +204,12 @@ describe('suggestions', () => {
 
 describe('didYouMean', () => {
   const meant = async (shop, query, filter?) =>
-    (await shop.stranger.get('query ($query: String, $filter: BookFilter) { books(query: $query, filter: $filter) { didYouMean } }', { query, filter })).didYouMean
+    (
+      await shop.stranger.get(
+        'query ($query: String, $filter: BookFilter) { books(query: $query, filter: $filter) { didYouMean } }',
+        { query, filter },
+      )
+    ).didYouMean
 
   it('mends one typo or the wrong keyboard, and nothing else', async () => {
     const shop = await library()
@@ -173,7 +226,8 @@ describe('didYouMean', () => {
         ['vnfms skan', '푸른 나무'],
         ['푸른 나부', '푸른 나무'],
         ['노레', '노래'],
-        ['Python dlqans', 'python 입문'],
+        ['Python dlqans', 'Python 입문'],
+        ['푸른 skan', '푸른 나무'],
         ...['hobbit', 'jame eyer', 'qzxwv', '?!', 'ㅂㅂㅂ', 'ㅏㅏ', null].map((query) => [query, null]),
       ],
     )
