@@ -6,7 +6,9 @@ const read = (path: string): string => readFileSync(path, 'utf8')
 const fromPackages = (...files: string[]): string =>
   files.map((file) => read(`node_modules/${file}`).replace(/^\/\/# sourceMappingURL=.*/m, '')).join('\n')
 
-const tabs = readdirSync('playground/tabs').sort()
+const tabs = readdirSync('playground/tabs')
+  .filter((name) => name.endsWith('.graphql'))
+  .sort()
 const files = {
   'graphiql.js': fromPackages(
     'react/umd/react.production.min.js',

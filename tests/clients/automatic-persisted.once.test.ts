@@ -1,9 +1,9 @@
 import { Redis } from 'ioredis'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { MAX_SHARED, RegisteredQueries } from '../../src/graphql/persisted/registered-queries.ts'
+import { MAX_SHARED } from '../../src/graphql/persisted/registered-queries.ts'
 import { isInstalled } from '../support/servers.ts'
 import { startInstance, startShop, throwawayRedis } from '../support/shop.ts'
-import { byHash, get, post, RESPONSE_JSON, sha256 } from './wire.ts'
+import { byHash, call, get, post, queryString, RESPONSE_JSON, sha256 } from './wire.ts'
 
 const query = '{ brands { nodes { name } } }'
 const data = { brands: { nodes: [] } }
@@ -60,10 +60,20 @@ describe.runIf(isInstalled('redis-server'))('with Redis', () => {
 
   it('keeps a bounded number there', async () => {
     const { shop, redis } = await startWithRedis()
-    const registered = new RegisteredQueries(shop.inner.redis)
-    for (let index = 0; index < MAX_SHARED + 50; index++)
-      await registered.register(sha256(`${index}`), `${index}`)
-    expect(await redis.keys('*:apq:*')).toHaveLength(MAX_SHARED)
+    const keyOf = (name) => shop.inner.redis.key(name)
+    const full = redis.pipeline()
+    for (let age = 0; age < MAX_SHARED; age++) {
+      full.set(keyOf(`apq:${age}`), query).zadd(keyOf('apq'), -age, keyOf(`apq:${age}`))
+    }
+    await full.exec()
+
+    const oldestRemains = async () => {
+      await post(shop, { query, ...byHash(query) })
+      return redis.exists(keyOf(`apq:${MAX_SHARED - 1}`))
+    }
+    await expect.poll(oldestRemains, { timeout: 20_000 }).toBe(0)
+    expect(await redis.exists(keyOf(`apq:${sha256(query)}`))).toBe(1)
+    expect((await redis.keys('*:apq:*')).length).toBe(MAX_SHARED)
   })
 
   it('goes on when Redis is dead', async () => {
@@ -73,4 +83,15 @@ describe.runIf(isInstalled('redis-server'))('with Redis', () => {
     await post(shop, { query, ...byHash(query) })
     expect((await post(shop, byHash(query))).data).toEqual(data)
   })
+})
+
+it("takes the GETs of Apollo's phone clients", async () => {
+  const { url } = await startShop()
+  const send = (parameters, headers) => call(`${url}?${queryString(parameters)}`, { headers })
+  const ios = { 'X-APOLLO-OPERATION-NAME': 'Brands', 'X-APOLLO-OPERATION-TYPE': 'query' }
+  expect((await send({ query, ...byHash(query) }, ios)).data).toEqual(data)
+
+  const accept = `multipart/mixed;deferSpec=20220824, ${RESPONSE_JSON}, application/json`
+  const extensions = { ...byHash(query).extensions, clientLibrary: { name: 'apollo-kotlin' } }
+  expect((await send({ extensions }, { accept, 'Apollo-Require-Preflight': 'true' })).data).toEqual(data)
 })

@@ -27,13 +27,12 @@ export class RegisteredQueries {
     const { redis } = this
     await redis?.attempt(async (client) => {
       const [key, byAge] = [redis.key(`apq:${hash}`), redis.key('apq')]
-      const [oldest] = await Promise.all([
-        client.zrange(byAge, '0', String(-MAX_SHARED)),
+      const [, , , surplus] = await Promise.all([
+        client.set(key, text, 'EX', SHARED_FOR_SECONDS),
         client.zadd(byAge, Date.now(), key),
         client.expire(byAge, SHARED_FOR_SECONDS),
-        client.set(key, text, 'EX', SHARED_FOR_SECONDS),
+        client.zrange(byAge, '0', String(-MAX_SHARED - 1)),
       ])
-      const surplus = oldest.filter((other) => other !== key)
       if (surplus.length > 0) await Promise.all([client.del(surplus), client.zrem(byAge, surplus)])
     })
   }
