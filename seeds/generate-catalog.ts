@@ -1,5 +1,5 @@
 import { addBooks } from '../src/features/books/add-books.ts'
-import { addProducts } from '../src/features/catalog/add-products.ts'
+import { addProducts, lastProductId } from '../src/features/catalog/add-products.ts'
 import { findOrCreateBrands } from '../src/features/catalog/find-or-create.ts'
 import type { Shop } from '../src/platform/shop.ts'
 import type { Transaction } from '../src/platform/write.ts'
@@ -72,10 +72,10 @@ function generator(prefix: string, add: (tx: Transaction, slots: Slot[]) => Prom
       if (done >= count) return null
       report?.(done)
       // MySQL would skip the ids that an interrupted run had taken.
-      const last = await tx.db.product.findFirst({ orderBy: { id: 'desc' }, select: { id: true } })
+      const lastId = await lastProductId(tx)
       const slots = Array.from({ length: Math.min(ROWS_PER_STATEMENT, count - done) }, (_, index) => {
         const number = done + index + 1
-        return { id: (last?.id ?? 0) + index + 1, sku: skuOf(number), number }
+        return { id: lastId + index + 1, sku: skuOf(number), number }
       })
       await add(tx, slots)
       return done + slots.length

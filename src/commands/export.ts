@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises'
 import { Command } from 'commander'
-import { keepHeapLean } from './lean-heap.ts'
+import { keepMemoryLean } from './lean-memory.ts'
 import { withProgress } from './progress.ts'
 import { withShop } from './with-shop.ts'
 
@@ -8,7 +8,7 @@ export const exportFile = new Command('export')
   .description('write the catalog to standard output, as a CSV that import reads back unchanged')
   .option('--bom', 'start with a byte order mark, which Excel needs to read text beyond ASCII')
   .action(async ({ bom }: { bom?: true }) => {
-    keepHeapLean()
+    keepMemoryLean()
     const { exportCatalog } = await import('../features/catalog-files/export-catalog.ts')
     await withShop(async (shop) => {
       if (bom) process.stdout.write('\uFEFF')

@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises'
 import { Command, InvalidArgumentError, Option } from 'commander'
 import { printable } from '../features/catalog-files/file-fault.ts'
 import type { ImportOptions, ImportSummary } from '../features/catalog-files/import-catalog.ts'
-import { keepHeapLean } from './lean-heap.ts'
+import { keepMemoryLean } from './lean-memory.ts'
 import { withProgress } from './progress.ts'
 import { withShop } from './with-shop.ts'
 
@@ -14,7 +14,7 @@ export const importFile = new Command('import')
   .option('--encoding <name>', "the file's encoding, such as euc-kr or windows-1252", parseEncoding, 'utf-8')
   .addOption(new Option('--decimal-mark <mark>', 'what decides a number such as 1.234').choices(['.', ',']))
   .action(async (file: string, options: ImportOptions) => {
-    keepHeapLean()
+    keepMemoryLean()
     const bytes = file === '-' ? process.stdin : (await open(file)).createReadStream()
     const { importCatalog } = await import('../features/catalog-files/import-catalog.ts')
     const summary = await withShop((shop) =>

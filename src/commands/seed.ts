@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander'
-import { keepHeapLean } from './lean-heap.ts'
+import { keepMemoryLean } from './lean-memory.ts'
 import { withProgress } from './progress.ts'
 import { withShop } from './with-shop.ts'
 
@@ -13,7 +13,7 @@ export const seed = new Command('seed')
   .option('--books <count>', 'how many books there shall be', parseCount)
   .option('--orders <count>', 'how many orders there shall be', parseCount)
   .action(async (counts: Counts) => {
-    keepHeapLean()
+    keepMemoryLean()
     if (Object.keys(counts).length === 0) throw new Error('Give --products, --books or --orders a count.')
     const { generateBooks, generateProducts, refuseOtherData } =
       await import('../../seeds/generate-catalog.ts')

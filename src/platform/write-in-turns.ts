@@ -19,8 +19,6 @@ export async function writeInTurns<State>(
   for (let steps = 1, isDone = false; !isDone;) {
     const startedAt = performance.now()
     ;[state, isDone] = await shop.write(async (tx): Promise<[State, boolean]> => {
-      // With its usual 2 MB, SQLite would write the same index pages out many times before the commit.
-      if (shop.dialect.name === 'sqlite') await tx.db.$executeRaw`PRAGMA cache_size = -32768`
       let reached = state
       for (let done = 0; done < steps; done++) {
         const next = await step(tx, reached)

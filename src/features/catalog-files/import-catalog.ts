@@ -14,7 +14,7 @@ import { planRows } from './plan-rows.ts'
 import { Staging } from './staging.ts'
 
 /** About the longest that a buyer's write waits for an import. */
-const TURN_MS = 250
+const TURN_MS = 500
 
 export interface ImportOptions extends ReadOptions {
   dryRun?: boolean
@@ -69,6 +69,10 @@ export async function importCatalog(
 }
 
 async function knownProducts(shop: Shop, tx: Transaction | null, skus: string[]): Promise<Product[]> {
+  // The SKUs are in order, so for a page of new ones a single seek is often enough.
+  const anyBetween = await (tx ?? shop).db.$queryRaw<unknown[]>`
+    SELECT id FROM products WHERE sku BETWEEN ${skus[0]} AND ${skus.at(-1)} LIMIT 1`
+  if (anyBetween.length === 0) return []
   if (!tx) return selectProducts(shop, shop.db, sql`sku IN (${join(skus)})`)
   const ids = await productIdsBySku(tx, skus)
   return [...(await lockProducts(tx, [...ids.values()])).values()]

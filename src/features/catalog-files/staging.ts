@@ -16,26 +16,24 @@ export type StagedRow = [line: number, row: CatalogRow]
  */
 export class Staging {
   private readonly db = new Database('')
+  private readonly insert: Database.Statement
   private longestRow = 1
   size = 0
 
   constructor() {
     this.db.exec(`
       PRAGMA temp_store = FILE;
-      CREATE TABLE rows (line INTEGER PRIMARY KEY, sku TEXT NOT NULL, isbn TEXT, body TEXT NOT NULL)`)
+      CREATE TABLE rows (line INTEGER PRIMARY KEY, sku TEXT NOT NULL, isbn TEXT, body TEXT NOT NULL);
+      BEGIN`)
+    this.insert = this.db.prepare('INSERT INTO rows VALUES (?, ?, ?, ?)')
   }
 
   add(rows: FileRow[]): void {
-    const tuples = rows.map(({ line, row }) => {
+    for (const { line, row } of rows) {
       const body = JSON.stringify(row)
       this.longestRow = Math.max(this.longestRow, body.length)
-      return `[${line},${body}]`
-    })
-    this.db
-      .prepare(
-        `INSERT INTO rows SELECT value ->> 0, value ->> '$[1].sku', value ->> '$[1].isbn13', value -> 1 FROM json_each(?)`,
-      )
-      .run([`[${tuples.join()}]`])
+      this.insert.run([line, row.sku, row.isbn13 ?? null, body])
+    }
     this.size += rows.length
   }
 

@@ -29,12 +29,21 @@ export async function productIdsBySku(
   return new Map(rows.map(({ id, sku }) => [sku, id]))
 }
 
+export async function lastProductId({ db }: Transaction): Promise<number> {
+  const [last] = await db.$queryRaw<{ id: number }[]>`SELECT id FROM products ORDER BY id DESC LIMIT 1`
+  return last?.id ?? 0
+}
+
 /** Adds products whose SKUs the transaction has found free, and returns their ids in the drafts' order. */
 export async function addProducts(tx: Transaction, drafts: readonly ProductDraft[]): Promise<number[]> {
+  if (drafts.length === 0) return []
+  // SQLite's one writer can number a bulk itself, and need not read the ids back.
+  const lastId =
+    tx.shop.dialect.name === 'sqlite' && drafts.length > BULK_SIZE ? await lastProductId(tx) : null
   const rows = drafts
     .toSorted((a, b) => (a.sku < b.sku ? -1 : 1))
-    .map((draft) => ({
-      id: draft.id ?? null,
+    .map((draft, index) => ({
+      id: draft.id ?? (lastId === null ? null : lastId + index + 1),
       sku: draft.sku,
       name: draft.name,
       description: draft.description ?? null,
@@ -47,11 +56,13 @@ export async function addProducts(tx: Transaction, drafts: readonly ProductDraft
     }))
   await insertNew(tx, 'products', rows)
 
-  const idsBySku = await productIdsBySku(
-    tx,
-    drafts.filter(({ id }) => !id).map(({ sku }) => sku),
-  )
-  const ids = drafts.map(({ id, sku }) => id ?? idsBySku.get(sku)!)
+  const idsBySku = rows.every(({ id }) => id)
+    ? new Map(rows.map(({ sku, id }) => [sku, id!]))
+    : await productIdsBySku(
+        tx,
+        drafts.map(({ sku }) => sku),
+      )
+  const ids = drafts.map(({ sku }) => idsBySku.get(sku)!)
   for (const id of ids) tx.emit(productSaved, id)
   if (ids.length > BULK_SIZE) recordBulkChange(tx)
   else for (const product of (await lockProducts(tx, ids)).values()) recordChange(tx, null, product)

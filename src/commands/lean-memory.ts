@@ -1,0 +1,10 @@
+import { setFlagsFromString } from 'node:v8'
+
+/** Call this before the shop opens. */
+export function keepMemoryLean(): void {
+  // By default V8 lets a heap grow to four times what is alive in it before it collects.
+  setFlagsFromString('--heap-growing-percent=30')
+  // Optimizing Prisma's query compiler takes 50 MB, and raw queries hardly use it.
+  setFlagsFromString('--no-wasm-tier-up')
+  setFlagsFromString('--no-wasm-dynamic-tiering')
+}
