@@ -15,15 +15,16 @@ export type StagedRow = [line: number, row: CatalogRow]
  * memory stays flat, and what is imported is what was checked, even if the file changes meanwhile.
  */
 export class Staging {
-  private readonly db = new Database('')
+  private readonly db = new Database(':memory:')
   private readonly insert: Database.Statement
   private longestRow = 1
   size = 0
 
   constructor() {
+    // libsql keeps even a temporary database in memory, unless it is told this first.
     this.db.exec(`
       PRAGMA temp_store = FILE;
-      CREATE TABLE rows (line INTEGER PRIMARY KEY, sku TEXT NOT NULL, isbn TEXT, body TEXT NOT NULL);
+      CREATE TEMP TABLE rows (line INTEGER PRIMARY KEY, sku TEXT NOT NULL, isbn TEXT, body TEXT NOT NULL);
       BEGIN`)
     this.insert = this.db.prepare('INSERT INTO rows VALUES (?, ?, ?, ?)')
   }
@@ -42,7 +43,7 @@ export class Staging {
     this.db.exec(`
       CREATE INDEX rows_by_sku ON rows (sku);
       CREATE INDEX rows_by_isbn ON rows (isbn) WHERE isbn IS NOT NULL;
-      CREATE TABLE repeats AS
+      CREATE TEMP TABLE repeats AS
         SELECT line, first, key FROM (
           SELECT 'sku' AS key, sku AS value, MIN(line) AS first FROM rows GROUP BY sku HAVING COUNT(*) > 1
         ) JOIN rows ON sku = value AND line > first
