@@ -1,5 +1,6 @@
 import { Dice } from '../../seeds/large/dice.ts'
 import { titleWords } from '../../seeds/large/vocabulary.ts'
+import { encodeCursor } from '../../src/graphql/relay/cursor.ts'
 import type { Request } from './load.ts'
 
 const BOOKS = `query ($query: String, $filter: BookFilter, $sort: BookSort!, $after: String) {
@@ -12,7 +13,7 @@ let serial = 0
 /** Each has its own cursor, which stands before the first result, so that no cache of pages can answer it. */
 export function booksRequest({ query, filter, sort = 'RELEVANCE' }): Request {
   const key = sort === 'RELEVANCE' || sort === 'PRICE_ASC' ? -++serial : 1e12 + ++serial
-  const after = Buffer.from(`Book.${sort}:${key}:1`).toString('base64url')
+  const after = encodeCursor(`Book.${sort}`, { key: BigInt(key), id: 1 })
   return { body: { query: BOOKS, variables: { query, filter, sort, after } } }
 }
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { encodeCursor } from '../../src/graphql/relay/cursor.ts'
 import { startShop } from '../support/shop.ts'
 import { BOOKS, shelve, titles } from './shelf.ts'
 
@@ -149,7 +150,7 @@ describe('a query', () => {
 
   it('takes a made-up cursor as the place that it names', async () => {
     const shop = await library()
-    const after = (key) => Buffer.from(`Book.RELEVANCE:${key}:999999999999999`).toString('base64url')
+    const after = (key) => encodeCursor('Book.RELEVANCE', { key, id: 999_999_999_999_999 })
     expect(await titles(shop, 'us', { after: after(-(2n ** 63n)) })).toEqual(['Us'])
     expect(await titles(shop, 'us', { after: after(2n ** 63n - 1n) })).toEqual([])
     expect(await titles(shop, 'us', { after: after(2n ** 63n - 1n), filter: { inStock: true } })).toEqual([])
