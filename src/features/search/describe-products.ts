@@ -1,7 +1,7 @@
+import { readPacked } from '../../platform/database/read-packed.ts'
 import { join, sql } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
 import { NO_BOOK, NO_RATING, NO_YEAR, ratingKey } from './search.ts'
-import { readPacked } from './sql/packed.ts'
 import { brandTerm, categoryTerm, termsOfText } from './terms.ts'
 
 /** A product as search sees it. */

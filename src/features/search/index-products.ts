@@ -1,8 +1,9 @@
+import { jsonRows } from '../../platform/database/json-rows.ts'
+import { readPacked } from '../../platform/database/read-packed.ts'
 import { join, sql } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
 import { describeProducts, type Document } from './describe-products.ts'
 import { placeOf, searchTags } from './search.ts'
-import { mysqlText, readPacked, selectGiven } from './sql/packed.ts'
 import { postingsOf } from './sql/postings-of.ts'
 import { packTerms, unpackTerms } from './sql/postings.ts'
 import { signatureOf } from './sql/signature.ts'
@@ -10,16 +11,7 @@ import { addSuggestions, removeSuggestions } from './sql/suggestion-rows.ts'
 
 export const BATCH_SIZE = 2500
 
-const documentColumns = {
-  id: 'INT',
-  version: 'INT',
-  obscurity: 'INT',
-  price: 'BIGINT',
-  year: 'INT',
-  rating: 'INT',
-  signature: 'BIGINT',
-  terms: mysqlText('MEDIUMTEXT'),
-}
+const DOCUMENT_COLUMNS = ['id', 'version', 'obscurity', 'price', 'year', 'rating', 'signature', 'terms']
 
 interface Stored {
   id: number
@@ -74,9 +66,18 @@ async function replaceDocuments(tx: Transaction, old: Stored[], documents: Docum
   const versions = new Map(old.map(({ id, version }) => [id, version]))
   const rows = documents.map(({ id, obscurity, price, year, rating, terms }) => {
     const version = (versions.get(id) ?? 0) + 1
-    return [id, version, obscurity, price, year, rating, String(signatureOf(terms)), packTerms(terms)]
+    return {
+      id,
+      version,
+      obscurity,
+      price,
+      year,
+      rating,
+      signature: signatureOf(terms),
+      terms: packTerms(terms),
+    }
   })
-  await db.$executeRaw`INSERT INTO search_documents ${selectGiven(shop.dialect, documentColumns, rows)}`
+  await db.$executeRaw`INSERT INTO search_documents SELECT * FROM ${jsonRows(shop.dialect, rows, DOCUMENT_COLUMNS)}`
   await addSuggestions(tx, documents)
   await postings.add(
     db,

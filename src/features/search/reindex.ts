@@ -49,7 +49,7 @@ async function rewriteDatabaseIndex(shop: Shop, report: Report): Promise<void> {
     })
     await letOthersWrite()
   }
-  while (await shop.write((tx) => postingsOf(shop).compact(tx.db))) await letOthersWrite()
+  await postingsOf(shop).compact()
   await db.searchState.deleteMany({ where })
 }
 

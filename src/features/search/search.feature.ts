@@ -5,6 +5,7 @@ import { indexProducts } from './index-products.ts'
 import { moveLikedBooks } from './move-liked-books.ts'
 import { keepClusterCurrent } from './opensearch/keep-current.ts'
 import { BookConnectionResolver, SearchResolver } from './search.resolver.ts'
+import { keepCompact } from './sql/keep-compact.ts'
 
 export const search: Feature = {
   resolvers: [SearchResolver, BookConnectionResolver],
@@ -13,5 +14,8 @@ export const search: Feature = {
     productDeleted.listen(indexProducts),
     likeChanged.listen(moveLikedBooks),
   ],
-  start: keepClusterCurrent,
+  async start(shop) {
+    keepCompact(shop)
+    await keepClusterCurrent(shop)
+  },
 }

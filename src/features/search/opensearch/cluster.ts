@@ -1,8 +1,8 @@
 // The shop's indexes in OpenSearch, and writing to them.
 import { randomUUID } from 'node:crypto'
+import { readPacked } from '../../../platform/database/read-packed.ts'
 import { join, sql } from '../../../platform/database/sql.ts'
 import type { Shop } from '../../../platform/shop.ts'
-import { readPacked } from '../sql/packed.ts'
 import { unpackTerms } from '../sql/postings.ts'
 import { clientOf } from './client.ts'
 

@@ -8,11 +8,11 @@ import {
 } from 'cockatiel'
 import type { Position } from '../../../graphql/relay/cursor.ts'
 import type { Reading } from '../../../platform/cache/cache.ts'
+import { readPacked } from '../../../platform/database/read-packed.ts'
 import { join, sql } from '../../../platform/database/sql.ts'
 import { perShop, type Shop } from '../../../platform/shop.ts'
 import { searchTags, type Search, type SearchIndex, type Stretch } from '../search.ts'
 import { databaseIndex } from '../sql/database-index.ts'
-import { readPacked } from '../sql/packed.ts'
 import { clusterIndex, TIMEOUT_MS } from './cluster-index.ts'
 
 const RETRY_AFTER_MS = 2000

@@ -1,11 +1,15 @@
+import { setTimeout } from 'node:timers/promises'
 import type { Queries } from '../../../platform/database/database.ts'
+import { readPacked } from '../../../platform/database/read-packed.ts'
 import { raw, sql, type Sql } from '../../../platform/database/sql.ts'
 import type { Shop } from '../../../platform/shop.ts'
 import type { Match } from '../search.ts'
-import { readPacked } from './packed.ts'
 import type { PlaceScan, Posted, Postings } from './postings.ts'
 
-const PAGES_PER_MERGE = 2000
+/** Each term of a query is looked up in each segment, and an import leaves a dozen. */
+const FEW_SEGMENTS = 4
+const PAGES_PER_MERGE = 250
+const PAUSE_MS = 10
 
 /** FTS5 without its content, positions or scores. The rowid is the place, so matches come in order. */
 export function fts5Postings(shop: Shop): Postings {
@@ -32,16 +36,23 @@ export function fts5Postings(shop: Shop): Postings {
       return (await readPacked<[string]>(shop.db, shop.dialect, 'value', select)).flat()
     },
 
-    async compact(db) {
-      const changes = async (): Promise<bigint> =>
-        (await db.$queryRaw<{ changes: bigint }[]>`SELECT total_changes() AS changes`)[0]!.changes
-      const before = await changes()
-      await db.$executeRaw`
-        INSERT INTO search_postings (search_postings, rank) VALUES ('merge', ${BigInt(-PAGES_PER_MERGE)})`
-      // FTS5's documented sign that the command found work.
-      return (await changes()) - before > 1n
+    async compact(signal) {
+      const [index] = await shop.db.$queryRaw<Record<'segments' | 'pages', bigint>[]>`
+        SELECT COUNT(DISTINCT segid) AS segments, COUNT(*) AS pages FROM search_postings_idx`
+      if (index!.segments <= FEW_SEGMENTS || index!.pages <= PAGES_PER_MERGE) return
+      while (!signal?.aborted && (await shop.write(({ db }) => mergeSome(db)))) await setTimeout(PAUSE_MS)
     },
   }
+}
+
+/** Returns whether there was anything to merge, which FTS5 tells only by the number of rows changed. */
+async function mergeSome(db: Queries): Promise<boolean> {
+  const changes = async (): Promise<bigint> =>
+    (await db.$queryRaw<{ changes: bigint }[]>`SELECT total_changes() AS changes`)[0]!.changes
+  const before = await changes()
+  await db.$executeRaw`
+    INSERT INTO search_postings (search_postings, rank) VALUES ('merge', ${BigInt(-PAGES_PER_MERGE)})`
+  return (await changes()) - before > 1n
 }
 
 function selectPlaces({ all, without }: Match, { min, max, descending, limit }: PlaceScan): Sql {

@@ -26,8 +26,8 @@ export interface Postings {
   selector(matches: Match[]): Promise<(match: Match, scan: PlaceScan) => Sql>
   /** Those of the terms that any document has. */
   known(terms: string[]): Promise<string[]>
-  /** Makes reads faster after many writes. Returns whether there is more to do. */
-  compact(db: Queries): Promise<boolean>
+  /** Makes reads faster after many writes, in short transactions, until it is done or `signal` aborts. */
+  compact(signal?: AbortSignal): Promise<void>
 }
 
 export const packTerms = (terms: string[]): string => ` ${terms.join(' ')} `

@@ -1,12 +1,13 @@
 // Spellings stand in bands of popularity, and in alphabetical order inside each. The best known
 // completions of any prefix are therefore the first few rows that have it, however many do.
+import { jsonRows } from '../../../platform/database/json-rows.ts'
+import { readPacked } from '../../../platform/database/read-packed.ts'
 import { join, raw, sql } from '../../../platform/database/sql.ts'
 import type { Shop } from '../../../platform/shop.ts'
 import type { Transaction } from '../../../platform/write.ts'
 import type { Document } from '../describe-products.ts'
 import { LOW_BITS, NO_BOOK, PLACE_BITS } from '../search.ts'
 import { authorSpellings, titleSpellings } from '../text/spelling.ts'
-import { mysqlText, readPacked, selectGiven } from './packed.ts'
 
 export const TITLE = 0
 
@@ -14,25 +15,20 @@ export const TITLE = 0
 const bandOf = (obscurity: number): number => Math.clz32(NO_BOOK - 1 - obscurity)
 const LAST_BAND = 32
 
-const columns = {
-  band: 'INT',
-  spelling: mysqlText('VARCHAR(100)'),
-  source: 'INT',
-  id: 'INT',
-  obscurity: 'INT',
-}
+const COLUMNS = ['band', 'spelling', 'source', 'id', 'obscurity']
 
 export async function addSuggestions(tx: Transaction, documents: Document[]): Promise<void> {
   const rows = documents
     .filter(({ obscurity }) => obscurity !== NO_BOOK)
     .flatMap(({ id, title, authors, obscurity }) =>
       [titleSpellings(title), ...authors.map(authorSpellings)].flatMap((spellings, source) =>
-        spellings.map((spelling) => [bandOf(obscurity), spelling, source, id, obscurity]),
+        spellings.map((spelling) => ({ band: bandOf(obscurity), spelling, source, id, obscurity })),
       ),
     )
   if (rows.length === 0) return
   const { dialect } = tx.shop
-  await tx.db.$executeRaw`${dialect.insertIgnore} search_suggestions ${selectGiven(dialect, columns, rows)}`
+  await tx.db
+    .$executeRaw`${dialect.insertIgnore} search_suggestions SELECT * FROM ${jsonRows(dialect, rows, COLUMNS)}`
 }
 
 export async function removeSuggestions(tx: Transaction, ids: number[]): Promise<void> {

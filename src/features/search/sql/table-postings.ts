@@ -67,7 +67,7 @@ export function tablePostings(shop: Shop): Postings {
       return rows.map(({ term }) => term)
     },
 
-    compact: () => Promise.resolve(false),
+    compact: () => Promise.resolve(),
   }
 }
 
