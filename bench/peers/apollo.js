@@ -4,7 +4,17 @@ import { ApolloServer } from '@apollo/server'
 import { ApolloServerPluginCacheControlDisabled } from '@apollo/server/plugin/disabled'
 import { startStandaloneServer } from '@apollo/server/standalone'
 import DataLoader from 'dataloader'
-import { connection, decode, encode, memberOf, money, SORTS, typeDefs } from './common.js'
+import {
+  connection,
+  cursor,
+  decode,
+  decodeCursor,
+  encode,
+  memberOf,
+  money,
+  SORTS,
+  typeDefs,
+} from './common.js'
 
 const { DATABASE_URL, DATA_DIR } = process.env
 const { PrismaClient } = await import(
@@ -20,7 +30,7 @@ const prisma = new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000
 async function products(_, { sort, filter, first, after }) {
   const { field, descending } = SORTS[sort]
   const [beyond, direction] = descending ? ['lt', 'desc'] : ['gt', 'asc']
-  const [key, id] = after ? decode(after) : []
+  const [key, id] = after ? decodeCursor(after) : []
   const rows = await prisma.product.findMany({
     select: {
       id: true,
@@ -46,7 +56,7 @@ async function products(_, { sort, filter, first, after }) {
     take: first + 1,
   })
   return connection(rows, first, (node) => ({
-    cursor: encode(`Product.${sort}`, node[field], node.id),
+    cursor: cursor(`Product.${sort}`, node[field], node.id),
     node,
   }))
 }

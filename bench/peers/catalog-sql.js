@@ -1,5 +1,5 @@
 // The catalog on the bare driver: one statement for a page, with its brands joined and only the columns that it shows.
-import { connection, decode, encode, money, SORTS } from './common.js'
+import { connection, cursor, decode, decodeCursor, encode, money, SORTS } from './common.js'
 import { connect } from './driver.js'
 
 const db = await connect()
@@ -36,7 +36,7 @@ async function products(_, { sort, filter, first, after }) {
     AND p.${column} IS NOT NULL ${brand.length ? 'AND p.brand_id = ?' : ''}`
   const [beyond, direction] = descending ? ['<', 'DESC'] : ['>', 'ASC']
   const [ties, rest] = [`p.${column} = ? AND p.id ${beyond} ?`, `p.${column} ${beyond} ?`]
-  const [key, id] = after ? decode(after) : []
+  const [key, id] = after ? decodeCursor(after) : []
   const [sql, values] = !after
     ? [select, brand]
     : db.isSqlite
@@ -47,7 +47,7 @@ async function products(_, { sort, filter, first, after }) {
     values,
   )
   return connection(rows, first, (row) => ({
-    cursor: encode(`Product.${sort}`, row.sort_key, row.id),
+    cursor: cursor(`Product.${sort}`, row.sort_key, row.id),
     node: toProduct(row),
   }))
 }

@@ -7,6 +7,9 @@ export const typeDefs = readFileSync(new URL('../../schema.graphql', import.meta
 export const encode = (...parts) => Buffer.from(parts.join(':')).toString('base64url')
 export const decode = (text) => Buffer.from(text, 'base64url').toString().split(':').slice(1).map(Number)
 
+export const cursor = (sort, key, id) => `${sort}~${key}~${id}`
+export const decodeCursor = (text) => text.split('~').slice(1).map(Number)
+
 export const money = (cents) =>
   cents === null ? null : { amount: (Number(cents) / 100).toFixed(2), currencyCode: 'USD' }
 

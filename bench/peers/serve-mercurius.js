@@ -7,7 +7,13 @@ import { memberOf, typeDefs } from './common.js'
 export async function serveMercurius({ cache, ...options }) {
   const app = Fastify()
   const context = (request) => ({ member: memberOf(request.headers.authorization) })
-  app.register(mercurius, { schema: typeDefs, jit: 1, context, ...options })
+  app.register(mercurius, {
+    schema: typeDefs,
+    jit: 1,
+    compilerOptions: { disableLeafSerialization: true },
+    context,
+    ...options,
+  })
   if (cache) app.register(mercuriusCache, cache)
   console.log(`${await app.listen({ host: '127.0.0.1', port: 0 })}/graphql`)
   return app

@@ -26,7 +26,7 @@ const yoga = createYoga({
     resolvers: { ...resolvers, Mutation: { likeProduct }, Product: { viewerHasLiked } },
   }),
   context: ({ req }) => ({ member: memberOf(req.headers.authorization) }),
-  plugins: [useGraphQlJit(), ...(process.env.CACHE ? [responseCache] : [])],
+  plugins: [useGraphQlJit({ disableLeafSerialization: true }), ...(process.env.CACHE ? [responseCache] : [])],
   ...{ cors: false, graphiql: false, landingPage: false, logging: false, multipart: false },
 })
 const server = createServer(yoga).listen(0, '127.0.0.1', () =>

@@ -19,6 +19,9 @@ export interface Execution {
   context: Context
 }
 
+/** Resolvers return built-in scalars as they are sent. Checking each again would allocate its path. */
+const COMPILER_OPTIONS = { disableLeafSerialization: true }
+
 interface Prepared {
   query: CompiledQuery['query']
   cost: Cost
@@ -36,7 +39,7 @@ export class Operations {
       if (!this.schema.getRootType(operation.operation)) {
         throw clientError('GRAPHQL_VALIDATION_FAILED', `The schema has no ${operation.operation}s.`, 400)
       }
-      const compiled = compileQuery(this.schema, document, operation.name?.value)
+      const compiled = compileQuery(this.schema, document, operation.name?.value, COMPILER_OPTIONS)
       if (!isCompiledQuery(compiled))
         throw clientError('GRAPHQL_VALIDATION_FAILED', compiled.errors![0]!.message, 400)
       prepared = { query: compiled.query, cost: costOf(this.schema, document, operation) }

@@ -1,7 +1,8 @@
 import 'reflect-metadata'
 import { assertInterfaceType, type GraphQLSchema } from 'graphql'
-import { buildSchemaSync, getMetadataStorage, type AuthChecker } from 'type-graphql'
+import { buildSchemaSync, type AuthChecker } from 'type-graphql'
 import type { Context } from './context.ts'
+import { bindResolversDirectly, skipPlainResolvers } from './direct-resolvers.ts'
 import type { Feature } from './feature.ts'
 import { nodeResolver } from './relay/node.ts'
 
@@ -13,18 +14,13 @@ export function buildGatewaySchema(features: readonly Feature[]): GraphQLSchema 
   const finders = new Map(features.flatMap((feature) => Object.entries(feature.nodes ?? {})))
   const resolvers = features.flatMap((feature) => feature.resolvers ?? [])
 
-  // Without a resolver, a plain field compiles to a property access. A guarded one keeps its guard.
-  const { fields, authorizedFields } = getMetadataStorage()
-  for (const field of fields) {
-    field.simple = !authorizedFields.some(
-      ({ target, fieldName }) => target === field.target && fieldName === field.name,
-    )
-  }
+  skipPlainResolvers()
   const schema = buildSchemaSync({
     resolvers: [nodeResolver(finders), ...resolvers],
     authChecker,
     skipCheck: true,
   })
+  bindResolversDirectly(schema)
   // type-graphql would make this asynchronous, which graphql-jit cannot compile.
   assertInterfaceType(schema.getType('Node')).resolveType = (node: { __typename: string }) => node.__typename
   schema.getQueryType()!.description = 'Reads. They are public unless their description says otherwise.'

@@ -69,13 +69,16 @@ export class GraphqlEndpoint {
     const { footprint } = context
     const isSound = !outcome.result.errors
     const audience = footprint.isPrivate || !footprint.isCacheable ? 'private' : 'public'
-    return andThen(
-      graphqlReply(outcome, format, isSound && method === 'GET' ? audience : undefined),
-      (reply) => {
-        if (isSound && footprint.isCacheable && !outcome.registers)
-          this.responses.set(key, viewer, reply, footprint)
-        return reply
-      },
-    )
+    // A GET's answer has an ETag, whose first revalidation should already find it.
+    const isKept =
+      isSound &&
+      footprint.isCacheable &&
+      !outcome.registers &&
+      (method === 'GET' || this.responses.isRepeat(key, viewer, footprint))
+    const reply = graphqlReply(outcome, format, isSound && method === 'GET' ? audience : undefined, isKept)
+    return andThen(reply, (reply) => {
+      if (isKept) this.responses.set(key, viewer, reply, footprint)
+      return reply
+    })
   }
 }

@@ -21,18 +21,24 @@ export interface GraphqlReply extends Reply {
 export type Audience = 'public' | 'private' | undefined
 
 /** A result as the very bytes and headers that are sent, so that sending it again costs nothing more. */
-export function graphqlReply(outcome: Outcome, format: Format, audience: Audience): MaybeAsync<GraphqlReply> {
+export function graphqlReply(
+  outcome: Outcome,
+  format: Format,
+  audience: Audience,
+  isKept: boolean,
+): MaybeAsync<GraphqlReply> {
   // Under plain JSON, only 200 tells a client that the body is GraphQL's and not a proxy's.
   const status = outcome.status === 400 && format.type === JSON_TYPE ? 200 : outcome.status
-  const json = encoder.encode(JSON.stringify(outcome.result))
+  const json = JSON.stringify(outcome.result)
   const validator = audience && validatorOf(json, audience)
-  const reply = (body: Uint8Array, ...more: HeaderList): GraphqlReply => {
-    const headers = ['content-type', format.type, 'content-length', String(body.length), ...more]
+  const reply = (body: Uint8Array | string, ...more: HeaderList): GraphqlReply => {
+    const headers = ['content-type', format.type, 'content-length', String(Buffer.byteLength(body)), ...more]
     headers.push(...(validator?.headers ?? ['cache-control', NEVER_STORED]))
     if (status === 405) headers.push('allow', 'POST')
     return { status, headers, body, validator }
   }
-  if (!format.takesGzip || json.length < COMPRESS_FROM_BYTES) return reply(json)
+  if (!format.takesGzip || json.length < COMPRESS_FROM_BYTES)
+    return reply(isKept ? encoder.encode(json) : json)
   // The copy lets go of zlib's larger buffer.
   return compress(json).then((packed) => reply(new Uint8Array(packed), 'content-encoding', 'gzip'))
 }
@@ -45,7 +51,7 @@ export function unlessHeld(reply: GraphqlReply, ifNoneMatch: string | undefined)
 }
 
 /** The tag comes from the content, so every instance gives the same. `no-cache` means "ask before use". */
-function validatorOf(json: Uint8Array, audience: string): GraphqlReply['validator'] {
+function validatorOf(json: string, audience: string): GraphqlReply['validator'] {
   const tag = `"${hash('sha1', json, 'base64url')}"`
   return {
     tag,

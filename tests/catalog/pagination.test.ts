@@ -99,7 +99,7 @@ describe('product lists', () => {
     const shop = await startShop()
     const [{ id }] = await fillCatalog(shop, 3)
     const { endCursor } = (await shop.stranger.get(PAGE, { sort: 'PRICE_ASC' })).pageInfo
-    const beyond64Bits = Buffer.from('Product.LATEST:9999999999999999999:1').toString('base64url')
+    const beyond64Bits = 'Product.LATEST~9999999999999999999~1'
     const faults = [
       { sort: 'PRICE_DESC', after: endCursor },
       { after: '' },

@@ -11,15 +11,17 @@ export function comparePositions(a: Position, b: Position): number {
   return a.key === b.key ? a.id - b.id : a.key < b.key ? -1 : 1
 }
 
+/** Not in base64, which took a quarter of the time of a page with edges. */
 export function encodeCursor(sort: string, { key, id }: Position): string {
-  return Buffer.from(`${sort}:${key}:${id}`).toString('base64url')
+  // V8 allocates a kilobyte to print any bigint.
+  return `${sort}~${Number.isSafeInteger(Number(key)) ? Number(key) : key}~${id}`
 }
 
 export function decodeCursor(sort: string, cursor: string, argument: string): Position {
-  const [, cursorSort, key, id] =
-    /^(.+):(-?\d{1,19}):(\d{1,15})$/.exec(Buffer.from(cursor, 'base64url').toString()) ?? []
-  if (cursorSort !== sort || BigInt.asIntN(64, BigInt(key!)) !== BigInt(key!)) {
+  const [, cursorSort, digits = '0', id] = /^([^~]+)~(-?\d{1,19})~(\d{1,15})$/.exec(cursor) ?? []
+  const key = BigInt(digits)
+  if (cursorSort !== sort || BigInt.asIntN(64, key) !== key) {
     throw new Refusal('INVALID_INPUT', `${argument} is not a cursor of this list and sort.`)
   }
-  return { key: BigInt(key!), id: Number(id) }
+  return { key, id: Number(id) }
 }

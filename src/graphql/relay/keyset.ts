@@ -4,7 +4,7 @@ import type { MaybeAsync } from '../../platform/maybe-async.ts'
 import type { Shop } from '../../platform/shop.ts'
 import type { Context } from '../context.ts'
 import type { Connection, PageArgs } from './connection.ts'
-import type { Position } from './cursor.ts'
+import { comparePositions, type Position } from './cursor.ts'
 import { paginate } from './paginate.ts'
 import { scanRuns } from './runs.ts'
 
@@ -82,10 +82,16 @@ async function selectPositions(
     )
 
   const order = key ? sql`sortKey ${direction}, sortId ${direction}` : sql`sortId ${direction}`
-  const found = await db.$queryRaw<
-    Record<'sortKey' | 'sortId', number | bigint>[]
-  >`${rows} ORDER BY ${order} LIMIT ${limit}`
-  return found.map(({ sortKey, sortId }) => ({ key: BigInt(sortKey), id: Number(sortId) }))
+  // One text for all rows costs Prisma a third of what their columns would. Its order is not promised.
+  const [row] = await db.$queryRaw<{ packed: string | null }[]>`
+    SELECT GROUP_CONCAT(CONCAT(sortKey, ' ', sortId)) AS packed
+    FROM (${rows} ORDER BY ${order} LIMIT ${limit}) AS page`
+  return (row!.packed?.split(',') ?? [])
+    .map((pair) => ({
+      key: BigInt(pair.slice(0, pair.indexOf(' '))),
+      id: Number(pair.slice(pair.indexOf(' '))),
+    }))
+    .sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
 }
 
 async function countAll({ db }: Shop, keyset: Keyset): Promise<number> {

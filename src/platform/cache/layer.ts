@@ -7,13 +7,17 @@ export interface Entry<Value> extends Stamp {
   readonly expiresAt: number
 }
 
+export type Key = string | number
+
 /** How `CACHE_MB` is divided. */
 const SHARES = { rows: 0.68, pages: 0.14, responses: 0.18 }
 const BYTES_PER_ENTRY = 200
 
 /** Entries in this process, bounded in bytes. It returns only those that are still good. */
 export class Layer<Value> {
-  private readonly entries: LRUCache<string, Entry<Value>>
+  private readonly entries: LRUCache<Key, Entry<Value>>
+  hits = 0
+  misses = 0
 
   constructor(
     private readonly shop: Shop,
@@ -22,7 +26,7 @@ export class Layer<Value> {
     this.entries = new LRUCache({
       maxSize: Math.max(1, Math.floor(shop.settings.CACHE_MB * 2 ** 20 * SHARES[name])),
       sizeCalculation: ({ value, tags }, key) =>
-        BYTES_PER_ENTRY + key.length + tags.length * 16 + bytesOf(value),
+        BYTES_PER_ENTRY + bytesOf(key) + tags.length * 16 + bytesOf(value),
     })
   }
 
@@ -30,12 +34,17 @@ export class Layer<Value> {
     return this.entries.calculatedSize
   }
 
-  get(key: string): Entry<Value> | undefined {
-    const entry = this.entries.get(key)
-    return entry && this.isGood(entry) ? entry : undefined
+  get(key: Key): Entry<Value> | undefined {
+    // Moving an entry to the front costs more than finding it, and one time in eight keeps hot ones there.
+    const entry = Math.random() < 1 / 8 ? this.entries.get(key) : this.entries.peek(key)
+    if (entry && this.isGood(entry)) {
+      this.hits++
+      return entry
+    }
+    this.misses++
   }
 
-  set(key: string, entry: Entry<Value>): void {
+  set(key: Key, entry: Entry<Value>): void {
     this.entries.set(key, entry)
   }
 
