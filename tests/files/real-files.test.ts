@@ -25,7 +25,9 @@ async function imported(name) {
   )
   expect(sorts.length).toBeGreaterThanOrEqual(4)
   for (const { name: sort } of sorts) {
-    expect((await allProducts(shop, 'id', sort)).map(({ id }) => id).sort(), sort).toEqual(ids)
+    // A sort by price lists only the products that have one.
+    const listed = products.filter(({ price }) => price || !sort.startsWith('PRICE')).map(({ id }) => id)
+    expect((await allProducts(shop, 'id', sort)).map(({ id }) => id).sort(), sort).toEqual(listed.sort())
   }
   expect((await shelfgate(['import', FOLDER + name], env)).stdout).toContain('Products: 0 added, 0 updated')
   return { stdout, products }
