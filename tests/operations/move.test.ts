@@ -9,6 +9,8 @@ import { emptyShop, onMysql, shelfgate, spawnInstance, startInstance } from '../
 const CATALOG = `{ products(first: 100) { totalCount edges { cursor node {
   id sku name description price { amount } stock likeCount updatedAt brand { id name } } } } }`
 
+const SEARCH = `{ books(query: "푸른 bronte") { nodes { id } } }`
+
 /** A running SQLite shop, and the settings that name an empty database to move it to. */
 async function shopToMove() {
   const env = await emptyShop()
@@ -21,7 +23,7 @@ async function shopToMove() {
 describe.runIf(onMysql())('shelfgate move', () => {
   it('waits for the gateway to stop, keeps every id and value, and retires the SQLite file', async () => {
     const { env, old } = await shopToMove()
-    await shelfgate(['seed', '--products', '1500', '--books', '300'], old.env)
+    await shelfgate(['seed', '--products', '1500', '--books', '300', '--orders', '200'], old.env)
     const brand = await old.addBrand()
     const awkward = {
       name: `푸른 🌳 'a' "b" \\n ? %`,
@@ -32,6 +34,7 @@ describe.runIf(onMysql())('shelfgate move', () => {
     await old.addProduct({ sku: 'mug' })
     await old.addProduct({ sku: 'MUG', price: null })
     await old.member('ann').mutate('likeProduct', { productId: product.id })
+    const book = await old.addBook({ title: '푸른 나무의 노래', authors: ['Charlotte Brontë'] })
     const deleted = await old.addBrand()
     await old.staff.mutate('deleteBrand', { id: deleted.id })
     const before = await old.stranger.get(CATALOG)
@@ -43,10 +46,16 @@ describe.runIf(onMysql())('shelfgate move', () => {
     await old.server.stop()
     const moved = await shelfgate(['move'], env)
     expect(moved).toMatchObject({ status: 0, stderr: '' })
-    expect(moved.stdout).toMatch(/ 1,803 {2}products\n/)
+    expect(moved.stdout).toMatch(/ 1,804 {2}products\n/)
 
     const shop = await startInstance(env)
     expect(await shop.stranger.get(CATALOG)).toEqual(before)
+    expect((await shop.stranger.get(SEARCH)).nodes).toContainEqual({ id: book.id })
+    const postings = () => target.query('SELECT * FROM search_postings ORDER BY term, place')
+    const movedPostings = await postings()
+    await target.query('DELETE FROM search_postings')
+    await shelfgate(['reindex'], env)
+    expect(await postings()).toEqual(movedPostings)
     expect((await shop.addBrand()).id).not.toBe(deleted.id)
     expect((await shelfgate(['move'], env)).stderr).toContain('DATABASE_URL: holds this shop already')
     expect((await shelfgate(['migrate'], old.env)).stderr).toContain('this shop has moved to MySQL')

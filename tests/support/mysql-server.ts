@@ -20,8 +20,10 @@ export async function startDatabase(
   if (!existsSync(`${folder}/data`))
     execFileSync(mysqld, [...common, '--initialize-insecure'], { stdio: 'pipe' })
   const network = [`--port=${port}`, `--socket=${folder}/socket`, '--bind-address=127.0.0.1', '--mysqlx=OFF']
+  // Tests read query plans in the form that MariaDB shares, which newer versions give only on request.
+  const plans = '--loose-explain-json-format-version=1'
   const server = await startProcess(
-    [mysqld, ...common, ...network, '--max-connections=500', '--sync-binlog=0', ...flags],
+    [mysqld, ...common, ...network, '--max-connections=500', '--sync-binlog=0', plans, ...flags],
     /ready for connections/,
   )
   return { ...server, url: `mysql://root@127.0.0.1:${port}` }
