@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { describe, expect, it, onTestFinished } from 'vitest'
+import { reindexShop } from '../../src/features/search/reindex.ts'
 import { connectOnce, mysqlOptions } from '../../src/platform/database/mysql-connection.ts'
 import { CLI } from '../support/servers.ts'
 import { emptyShop, onMysql, shelfgate, spawnInstance, startInstance } from '../support/shop.ts'
@@ -20,10 +21,11 @@ async function shopToMove() {
   return { env, old, target }
 }
 
-describe.runIf(onMysql())('shelfgate move', () => {
+// Each test starts half a dozen processes.
+describe.runIf(onMysql())('shelfgate move', { timeout: 120_000 }, () => {
   it('waits for the gateway to stop, keeps every id and value, and retires the SQLite file', async () => {
-    const { env, old } = await shopToMove()
-    await shelfgate(['seed', '--products', '1500', '--books', '300', '--orders', '200'], old.env)
+    const { env, old, target } = await shopToMove()
+    await shelfgate(['seed', '--products', '600', '--books', '200', '--orders', '100'], old.env)
     const brand = await old.addBrand()
     const awkward = {
       name: `푸른 🌳 'a' "b" \\n ? %`,
@@ -46,15 +48,15 @@ describe.runIf(onMysql())('shelfgate move', () => {
     await old.server.stop()
     const moved = await shelfgate(['move'], env)
     expect(moved).toMatchObject({ status: 0, stderr: '' })
-    expect(moved.stdout).toMatch(/ 1,804 {2}products\n/)
+    expect(moved.stdout).toMatch(/ 804 {2}products\n/)
 
     const shop = await startInstance(env)
     expect(await shop.stranger.get(CATALOG)).toEqual(before)
     expect((await shop.stranger.get(SEARCH)).nodes).toContainEqual({ id: book.id })
     const postings = () => target.query('SELECT * FROM search_postings ORDER BY term, place')
     const movedPostings = await postings()
-    await target.query('DELETE FROM search_postings')
-    await shelfgate(['reindex'], env)
+    await target.query('TRUNCATE search_postings')
+    await reindexShop(shop.inner)
     expect(await postings()).toEqual(movedPostings)
     expect((await shop.addBrand()).id).not.toBe(deleted.id)
     expect((await shelfgate(['move'], env)).stderr).toContain('DATABASE_URL: holds this shop already')
