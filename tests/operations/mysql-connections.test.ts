@@ -96,7 +96,8 @@ describe.runIf(onMysql() && isInstalled('openssl'))('a database with passwords a
 
     relay.loseConnectionAt('FROM changes')
     await expect.poll(() => shop.inner.changes.isHeard, patiently).toBe(false)
-    relay.loseConnectionAt('COMMIT')
+    // The write's entry in the change log, which it sends with the row locked.
+    relay.loseConnectionAt('product:')
     const adjust = () => shop.staff.mutate('adjustStock', { productId: id, delta: 1 })
     await expect(adjust()).rejects.toThrow('INTERNAL_SERVER_ERROR')
 
