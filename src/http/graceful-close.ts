@@ -1,31 +1,32 @@
-import type { Server, ServerResponse } from 'node:http'
-import { Server as SocketServer } from 'node:net'
+import { once } from 'node:events'
+import type { IncomingMessage, Server, ServerResponse } from 'node:http'
+import { Server as SocketServer, type Socket } from 'node:net'
 
 const PATIENCE_MS = 20_000
 
-/** Stops listening, lets the open requests finish, then ends every connection, idle or not. */
+/** Stops listening, and ends each connection as soon as its open request, if it has one, is answered. */
 export function gracefulClose(server: Server): () => Promise<void> {
-  let open = 0
-  let onDrained: (() => void) | undefined
-  const finish = (): void => {
-    if (--open === 0) onDrained?.()
-  }
-  server.prependListener('request', (_request, response: ServerResponse) => {
-    open++
-    response.on('close', finish)
+  const latestResponses = new Map<Socket, ServerResponse | undefined>()
+  server.on('connection', (socket: Socket) => {
+    latestResponses.set(socket, undefined)
+    socket.on('close', () => latestResponses.delete(socket))
+  })
+  server.on('request', ({ socket }: IncomingMessage, response: ServerResponse) => {
+    latestResponses.set(socket, response)
   })
 
   return async () => {
-    // The HTTP server's own `close` would cut off a reply that a slow client is still reading.
+    // The HTTP server's own `close` cuts off a reply that a slow client is still reading, and waits
+    // for a connection that has never sent a byte.
     SocketServer.prototype.close.call(server)
-    let patience: NodeJS.Timeout | undefined
-    if (open > 0) {
-      await new Promise<void>((resolve) => {
-        onDrained = resolve
-        patience = setTimeout(resolve, PATIENCE_MS)
-      })
+    for (const [socket, response] of latestResponses) {
+      if (!response || response.writableFinished) socket.destroy()
+      else response.on('finish', () => latestResponses.get(socket) === response && socket.destroySoon())
     }
+    const patience = setTimeout(() => server.closeAllConnections(), PATIENCE_MS)
+    await once(server, 'close')
     clearTimeout(patience)
-    server.close().closeAllConnections()
+    // It still has a timer to stop.
+    server.close()
   }
 }

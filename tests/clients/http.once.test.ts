@@ -127,18 +127,19 @@ describe('closing', () => {
     const { hostname, port } = new URL(shop.url)
     const agent = new Agent({ keepAlive: true })
     const silent = connect(Number(port), hostname).resume()
-    const silentEnded = once(silent, 'close')
-    await call(new URL('/healthz', shop.url), { agent })
+    const [[kept]] = await Promise.all([once(agent, 'free'), call(new URL('/healthz', shop.url), { agent })])
+    const idleEnded = [silent, kept].map((socket) => once(socket, 'close'))
     const headers = { 'content-type': 'application/json', expect: '100-continue' }
     const open = request(shop.url, { method: 'POST', headers })
     await once(open, 'continue')
 
     const closed = shop.inner.close()
+    // The request is still open, so these two end because they are idle.
+    await Promise.all(idleEnded)
     await expect(call(shop.url, { agent: false })).rejects.toThrow(/ECONNREFUSED/)
     const [response] = await once(open.end(JSON.stringify({ query })), 'response')
     expect(response.headers.connection).toBe('close')
     expect(JSON.parse(await text(response))).toEqual({ data: { brands: { nodes: [] } } })
-    // The gateway keeps an idle connection for longer than a test may take.
-    await Promise.all([closed, silentEnded])
+    await closed
   })
 })

@@ -56,6 +56,7 @@ describe('PERSISTED_QUERIES_ONLY', () => {
     const refusals = [
       [{ query }, 403, 'QUERY_NOT_IN_SAFELIST'],
       [{ query: '{' }, 403, 'QUERY_NOT_IN_SAFELIST'],
+      [{ query: '{a'.repeat(4000) + '}'.repeat(4000) }, 403, 'QUERY_NOT_IN_SAFELIST'],
       [{ query: `${body} query More ${query}`, operationName: 'More' }, 403, 'QUERY_NOT_IN_SAFELIST'],
       [{ query, ...byHash(query) }, 400, 'CANNOT_SEND_PQ_ID_AND_BODY'],
       [{ query, ...byHash(body) }, 400, 'CANNOT_SEND_PQ_ID_AND_BODY'],

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { parse, print, type DocumentNode } from 'graphql'
+import { parse, stripIgnoredCharacters, type DocumentNode } from 'graphql'
 import { MAX_TOKENS } from '../limits.ts'
 import { readManifest, type ListedDocument } from './read-manifest.ts'
 
@@ -9,7 +9,7 @@ export const sha256 = (text: string): string => hash('sha256', text)
 export class TrustedDocuments {
   private readonly textsById = new Map<string, string>()
   private readonly byHash = new Map<string, { text: string; document: DocumentNode }>()
-  private textsByShape: Map<string, string> | undefined
+  private readonly textsByShape = new Map<string, string>()
 
   /** `compile` throws for a document that cannot run. */
   static async load(paths: string[], compile: (text: string) => DocumentNode): Promise<TrustedDocuments> {
@@ -41,9 +41,6 @@ export class TrustedDocuments {
   /** The listed text that differs from this one at most in spacing, comments and the order of definitions. */
   matching(text: string): string | undefined {
     if (this.byHash.has(sha256(text))) return text
-    this.textsByShape ??= new Map(
-      [...this.byHash.values()].map((each) => [shapeOf(each.document), each.text]),
-    )
     try {
       return this.textsByShape.get(shapeOf(parse(text, { maxTokens: MAX_TOKENS })))
     } catch {
@@ -55,10 +52,17 @@ export class TrustedDocuments {
     if ((this.textsById.get(id) ?? text) !== text) throw new Error('an earlier document has the same id')
     this.textsById.set(id, text)
     const sha256Hash = sha256(text)
-    if (!this.byHash.has(sha256Hash)) this.byHash.set(sha256Hash, { text, document: compile(text) })
+    if (this.byHash.has(sha256Hash)) return
+    const document = compile(text)
+    this.byHash.set(sha256Hash, { text, document })
+    this.textsByShape.set(shapeOf(document), text)
   }
 }
 
+/** Not by `print`, whose time grows with the cube of a document's depth. */
 function shapeOf({ definitions }: DocumentNode): string {
-  return sha256(definitions.map(print).sort().join('\n'))
+  const texts = definitions.map(({ loc }) =>
+    stripIgnoredCharacters(loc!.source.body.slice(loc!.start, loc!.end)),
+  )
+  return sha256(texts.sort().join('\n'))
 }
