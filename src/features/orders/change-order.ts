@@ -38,14 +38,16 @@ export function markOrderPaid(shop: Shop, input: MarkOrderPaidInput): Promise<Or
   return moveOrder(shop, {
     orderId: localId('Order', input.id, 'id'),
     move: moves.pay,
-    isRepeat: (order) => order.paymentReference === paymentReference && order.minorTotal === amount,
-    details({ expiresAt, minorTotal, total }, now) {
-      if (now >= expiresAt!)
-        return new Refusal('INVALID_ORDER_STATE', "The order's hold has run out.", ['id'])
-      if (amount !== minorTotal)
+    fault({ expiresAt, minorTotal, total }, now) {
+      if (amount !== minorTotal) {
         return new Refusal('AMOUNT_MISMATCH', `The order's total is ${total.amount}.`, ['amount'])
-      return { paymentReference, paidAt: now }
+      }
+      if (expiresAt !== null && now >= expiresAt) {
+        return new Refusal('INVALID_ORDER_STATE', "The order's hold has run out.", ['id'])
+      }
     },
+    isRepeat: (order) => order.paymentReference === paymentReference,
+    details: (now) => ({ paymentReference, paidAt: now }),
   })
 }
 

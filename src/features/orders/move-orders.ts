@@ -11,13 +11,12 @@ import { Shelf } from './shelf.ts'
 export interface MoveRequest {
   orderId: number
   move: Move
+  /** What is wrong with the request, whatever the table of moves says. */
+  fault?(order: Order, now: number): Refusal | undefined
   /** Whether this very request has been carried out before. */
   isRepeat(order: Order): boolean
-  /** What the move records besides the status, or why it cannot be made after all. */
-  details?(
-    order: Order,
-    now: number,
-  ): Partial<Pick<Order, 'paymentReference' | 'paidAt' | 'trackingNumber'>> | Refusal
+  /** What the move records besides the status. */
+  details?(now: number): Partial<Pick<Order, 'paymentReference' | 'paidAt' | 'trackingNumber'>>
 }
 
 export function noSuchOrder(): Refusal {
@@ -35,6 +34,8 @@ export async function moveOrders(tx: Transaction, requests: MoveRequest[]): Prom
     const { orderId, move } = request
     const before = moved.get(orderId) ?? orders.get(orderId)
     if (!before) return noSuchOrder()
+    const fault = request.fault?.(before, tx.now)
+    if (fault) return fault
     if (request.isRepeat(before)) return before
     if (!move.from.includes(before.status)) {
       return new Refusal(
@@ -43,10 +44,8 @@ export async function moveOrders(tx: Transaction, requests: MoveRequest[]): Prom
         ['id'],
       )
     }
-    const details = request.details?.(before, tx.now)
-    if (details instanceof Refusal) return details
 
-    const after = { ...before, ...details, status: move.to, expiresAt: null }
+    const after = { ...before, ...request.details?.(tx.now), status: move.to, expiresAt: null }
     moved.set(orderId, after)
     if (move.returnsStock) returned.push(...after.lines)
     recordStatus(tx, after, before.status)

@@ -1,0 +1,156 @@
+// A flash sale and a prize draw, against one transaction for each request.
+import { deepStrictEqual, ok } from 'node:assert'
+import { setTimeout } from 'node:timers/promises'
+import { connect } from '../peers/driver.js'
+import { onClose } from '../support/cleanup.ts'
+import { dataset } from '../support/dataset.ts'
+import { ask, drive, median, type Measurement } from '../support/load.ts'
+import { isWanted, options } from '../support/options.ts'
+import { redisUrl, startPeer, startShelfgate } from '../support/processes.ts'
+import { figure, printTable, target } from '../support/report.ts'
+import { orderRequest, PRODUCTS, STOCK, workloads, type Workload } from '../support/rush-workloads.ts'
+
+const CLIENTS = [1, 16, 256]
+const GUARDS = { mutex: 'Redis mutex', 'for-update': 'FOR UPDATE', update: 'Guarded UPDATE' }
+/** More than any contender answers in a second, with one client and with many. */
+const requestsASecond = (clients: number) => (clients === 1 ? 3000 : 20_000)
+
+interface Cluster {
+  name: string
+  urls: string[]
+}
+
+export async function prepare() {
+  return dataset('rush', 'mariadb', ['--products', String(PRODUCTS), '--books', '0'])
+}
+
+export async function run() {
+  const env = { ...(await prepare()), REDIS_URL: await redisUrl() }
+  const database = await connect(env)
+  onClose(() => database.close())
+  await reset(database)
+
+  const clusters: Cluster[] = ['Shelfgate', ...Object.values(GUARDS)].map((name) => ({ name, urls: [] }))
+  const all = () => workloads(database, clusters[0].urls[0])
+  for (const instances of [1, 2]) {
+    const caseOf = ({ title }: Workload, clients: number) =>
+      `${title}, instances: ${instances}, clients: ${clients}`
+    const clientsOf = (workload: Workload) => CLIENTS.filter((clients) => isWanted(caseOf(workload, clients)))
+    if (all().every((workload) => clientsOf(workload).length === 0)) continue
+    while (clusters[0].urls.length < instances) await addInstance(clusters, env)
+    await expectSameOrders(clusters)
+
+    for (const workload of all().filter((workload) => clientsOf(workload).length > 0)) {
+      for (const cluster of clusters)
+        await rush(database, workload, cluster, 64, cluster === clusters[0] ? 3 : 1)
+      const results = new Map<number, Measurement[]>()
+      for (const clients of clientsOf(workload))
+        results.set(clients, await race(database, workload, clusters, clients))
+      await workload.audit()
+      report(`${workload.title}, instances: ${instances}`, clusters, results)
+    }
+  }
+}
+
+async function reset(database) {
+  for (const table of ['order_lines', 'promotion_entries']) await database.run(`TRUNCATE ${table}`)
+  await database.transaction(async ({ connection }) => {
+    await connection.query('SET STATEMENT foreign_key_checks = 0 FOR TRUNCATE orders')
+    await connection.query('DELETE FROM rewards')
+    await connection.query('DELETE FROM promotions')
+    await connection.query(
+      `UPDATE products SET stock = ${STOCK}, price = COALESCE(price, 1000) WHERE stock <> ${STOCK}`,
+    )
+  })
+}
+
+async function addInstance(clusters: Cluster[], env) {
+  const started = await Promise.all([
+    startShelfgate(env),
+    ...Object.entries(GUARDS).map(([GUARD, name]) => startPeer(name, 'rush.js', { ...env, GUARD })),
+  ])
+  started.forEach(({ url }, index) => clusters[index].urls.push(url))
+}
+
+async function expectSameOrders([ours, ...peers]: Cluster[]) {
+  const answer = async ({ urls }: Cluster) => {
+    const { order, userErrors } = (await ask(urls.at(-1), orderRequest(2, 0))).placeOrder
+    return { ...order, id: typeof order.id, userErrors }
+  }
+  for (const peer of peers)
+    deepStrictEqual(await answer(peer), await answer(ours), `${peer.name} answers otherwise.`)
+}
+
+/** The medians of alternating rounds. */
+async function race(
+  database,
+  workload: Workload,
+  clusters: Cluster[],
+  clients: number,
+): Promise<Measurement[]> {
+  const rounds = clusters.map((): Measurement[] => [])
+  for (let round = 0; round < options.rounds; round++) {
+    for (const [index, cluster] of clusters.entries()) {
+      rounds[index].push(await rush(database, workload, cluster, clients, options.seconds))
+    }
+  }
+  return rounds.map((runs) => ({
+    perSecond: median(runs.map((run) => run.perSecond)),
+    p50: median(runs.map((run) => run.p50)),
+    p99: median(runs.map((run) => run.p99)),
+  }))
+}
+
+/** One wrk for each instance, with the clients shared out. Latencies are the slower instance's. */
+async function rush(database, workload: Workload, cluster: Cluster, clients: number, seconds: number) {
+  const urls = cluster.urls.slice(0, clients)
+  const requests = await workload.requests(requestsASecond(clients) * seconds)
+  const lastId = async () =>
+    (await database.query(`SELECT COALESCE(MAX(id), 0) AS id FROM ${workload.table}`))[0].id
+  const before = await lastId()
+
+  const load = { connections: clients / urls.length, seconds, neverRepeat: true }
+  const shareOf = (index: number) => requests.filter((_, n) => n % urls.length === index)
+  const runs = await Promise.all(urls.map((url, index) => drive(url, shareOf(index), load)))
+  const perSecond = runs.reduce((sum, run) => sum + run.perSecond, 0)
+
+  // What was under way when wrk stopped must not run into the next contender's time.
+  for (let seen; seen !== (seen = await lastId());) await setTimeout(clients === 1 ? 0 : 40)
+  const [{ added }] = await database.query(`SELECT COUNT(*) AS added FROM ${workload.table} WHERE id > ?`, [
+    before,
+  ])
+  ok(added >= Math.floor(perSecond * seconds), `${cluster.name} answered more requests than it stored.`)
+  return {
+    perSecond,
+    p50: Math.max(...runs.map((run) => run.p50)),
+    p99: Math.max(...runs.map((run) => run.p99)),
+  }
+}
+
+function report(title: string, clusters: Cluster[], results: Map<number, Measurement[]>) {
+  const cell = ({ perSecond, p50, p99 }: Measurement) =>
+    `${figure(perSecond)} (${figure(p50)} / ${figure(p99)})`
+  printTable(
+    `${title}. Requests a second (median / p99 in ms)`,
+    Array.from(results, ([clients, row]) => ({
+      Clients: clients,
+      ...Object.fromEntries(clusters.map(({ name }, index) => [name, cell(row[index])])),
+    })),
+  )
+  for (const [clients, [ours, ...baselines]] of results) {
+    const best = baselines.toSorted((a, b) => b.perSecond - a.perSecond)[0]
+    if (clients === 1) {
+      target(
+        "a lone client's wait against the best baseline's",
+        ours.p50 / Math.min(...baselines.map(({ p50 }) => p50)),
+        { atMost: 1.5 },
+      )
+    } else if (clients === 256) {
+      const isSpread = title.startsWith('Spread')
+      target('the rate against the best baseline', ours.perSecond / best.perSecond, {
+        atLeast: isSpread ? 2 : 5,
+      })
+      if (!isSpread) target("the p99 against that baseline's", ours.p99 / best.p99, { atMost: 1 })
+    }
+  }
+}
