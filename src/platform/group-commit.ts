@@ -59,7 +59,7 @@ class Queue<Request, Result> {
     while (this.waiting.length > 0) {
       // Requests that have already reached the process join in this turn of the event loop.
       await setImmediate()
-      const locks = mostWanted(this.waiting.slice(0, this.nextGroupSize()).flatMap(({ locks }) => locks))
+      const locks = contested(this.waiting.slice(0, this.nextGroupSize()).flatMap(({ locks }) => locks))
       await withLocks(this.shop, locks, () => this.serve(this.waiting.splice(0, this.nextGroupSize())))
     }
     this.draining = false
@@ -105,8 +105,13 @@ function busy(): Refusal {
   return new Refusal('TRY_AGAIN', 'The shop is busy. Try again.')
 }
 
-function mostWanted(locks: string[]): string[] {
+/** The rows that most requests want. One that only one request wants is no rush, and not worth a round trip. */
+function contested(locks: string[]): string[] {
   const demand = new Map<string, number>()
   for (const lock of locks) demand.set(lock, (demand.get(lock) ?? 0) + 1)
-  return [...demand.keys()].sort((a, b) => demand.get(b)! - demand.get(a)!).slice(0, MAX_LOCKS)
+  return [...demand]
+    .filter(([, count]) => count > 1)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, MAX_LOCKS)
+    .map(([lock]) => lock)
 }
