@@ -1,19 +1,27 @@
 import { setTimeout } from 'node:timers/promises'
 import { Redis } from 'ioredis'
 import { describe, expect, it, onTestFinished } from 'vitest'
+import { placeOrder } from '../../src/features/orders/place-order.ts'
 import { withLocks } from '../../src/platform/lock.ts'
 import { isInstalled } from '../support/servers.ts'
 import { startInstance, startShop, throwawayRedis } from '../support/shop.ts'
-import { buy, tally } from './support.ts'
+import { cartOf } from './support.ts'
 
 const PATIENTLY = { timeout: 10_000 }
+const PLACED = 'AWAITING_PAYMENT'
+
+/** Called in one turn of the event loop, so that they are one group that fights over the product. */
+async function twoBuyers(shop, product) {
+  const orders = ['ann', 'bob'].map((member) => placeOrder(shop.inner, member, cartOf([product])))
+  return (await Promise.allSettled(orders)).map(({ value, reason }) => value?.status ?? reason.code ?? reason)
+}
 
 function gate() {
   let open
   return Object.assign(new Promise((resolve) => (open = resolve)), { open })
 }
 
-/** An instance whose first order stops after the check of its stock, with its lock held, until `resume`. */
+/** An instance whose two buyers stop after the check of their stock, with its lock held, until `resume`. */
 async function stalledOrder(stock) {
   const server = await throwawayRedis()
   const redis = new Redis(server.url).on('error', () => {})
@@ -26,7 +34,7 @@ async function stalledOrder(stock) {
   const one = await startShop({ REDIS_URL: server.url }, { observeStatement })
   const two = await startInstance(one.env)
   const product = await one.addProduct({ stock })
-  const reply = buy(one.member('ann'), product)
+  const reply = twoBuyers(one, product)
   await checked
   const locks = () => redis.keys('mutex:*')
   const [lock] = await locks()
@@ -48,12 +56,12 @@ describe.skipIf(!isInstalled('redis-server'))('a lock in Redis', () => {
     const { redis, one, two, product, reply, lock, resume } = await stalledOrder(1)
     const holder = await redis.get(lock)
     await redis.pexpire(lock, 0)
-    const rival = buy(two.member('bob'), product)
+    const rival = twoBuyers(two, product)
     await expect.poll(async () => [null, holder].includes(await redis.get(lock)), PATIENTLY).toBe(false)
     // Both instances now believe that they hold the lock, until the first one's renewal finds it lost.
     await setTimeout(600)
     resume()
-    expect([tally([await reply]), tally([await rival])]).toEqual([{ OK: 1 }, { OUT_OF_STOCK: 1 }])
+    expect([...(await reply), ...(await rival)]).toEqual([PLACED, ...Array(3).fill('OUT_OF_STOCK')])
     expect(await one.inner.db.order.count()).toBe(1)
     expect(await one.stockOf(product)).toBe(0)
   })
@@ -63,14 +71,14 @@ describe.skipIf(!isInstalled('redis-server'))('a lock in Redis', () => {
     await server.stop()
     await setTimeout(600)
     resume()
-    expect(tally([await reply])).toEqual({ OK: 1 })
+    expect(await reply).toEqual([PLACED, 'OUT_OF_STOCK'])
   })
 
   it('is not waited for without end, nor taken from its holder', async () => {
-    const { redis, two, product, reply, lock, resume } = await stalledOrder(2)
+    const { redis, two, product, reply, lock, resume } = await stalledOrder(4)
     await redis.set(lock, 'someone who never lets go')
     resume()
-    expect(tally([await reply, await buy(two.member('bob'), product)])).toEqual({ OK: 2 })
+    expect([...(await reply), ...(await twoBuyers(two, product))]).toEqual(Array(4).fill(PLACED))
     expect(await redis.get(lock)).toBe('someone who never lets go')
   })
 })
