@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import type { TransactionOptions } from './database/database.ts'
 import { withLocks } from './lock.ts'
 import { Refusal } from './refusal.ts'
 import { perShop, type Shop } from './shop.ts'
@@ -12,7 +13,7 @@ const MAX_LOCKS = 3
 /** No request makes a statement fail this slowly: the database is away, or its rows are stuck. */
 const SLOW_FAILURE_MS = 4000
 
-export interface GroupRules<Request, Result> {
+export interface GroupRules<Request, Result> extends TransactionOptions {
   /** Names the lock of each row that a request may fight over with other instances. */
   locks?(request: Request): string[]
   /**
@@ -85,7 +86,7 @@ class Queue<Request, Result> {
     const requests = group.map(({ request }) => request)
     const startedAt = performance.now()
     try {
-      const verdicts = await this.shop.write((tx) => this.rules.decide(tx, requests))
+      const verdicts = await this.shop.write((tx) => this.rules.decide(tx, requests), this.rules)
       verdicts.forEach((verdict, index) =>
         verdict instanceof Refusal ? group[index]!.reject(verdict) : group[index]!.resolve(verdict),
       )

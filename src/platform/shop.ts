@@ -4,7 +4,7 @@ import { Cache } from './cache/cache.ts'
 import { ChangeLog } from './cache/change-log.ts'
 import { Calendar } from './calendar.ts'
 import { Currency } from './currency.ts'
-import { openDatabase, type Database, type Queries } from './database/database.ts'
+import { openDatabase, type Database, type Queries, type TransactionOptions } from './database/database.ts'
 import type { Dialect } from './database/dialect.ts'
 import { migrate } from './database/migrate.ts'
 import type { StatementObserver } from './database/observe.ts'
@@ -30,7 +30,7 @@ export interface Shop {
   readonly now: () => number
   /** From 0 up to but not including `limit`, from a cryptographic source. */
   readonly randomInt: (limit: number) => number
-  write<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>
+  write<Result>(work: (tx: Transaction) => Promise<Result>, options?: TransactionOptions): Promise<Result>
   /** Adds a step to `close`. Steps run in reverse order. */
   onClose(step: () => unknown): void
   close(): Promise<void>
@@ -80,7 +80,7 @@ export async function connectShop(
       },
       now: surroundings.now ?? Date.now,
       randomInt: surroundings.randomInt ?? ((limit) => randomInt(limit)),
-      write: (work) => Transaction.run(shop, database, listeners, work),
+      write: (work, options) => Transaction.run(shop, database, listeners, work, options),
       onClose: (step) => void closingSteps.push(step),
       close,
     }

@@ -1,5 +1,5 @@
 import type { Loader } from './cache/cache.ts'
-import type { Database, Queries } from './database/database.ts'
+import type { Database, Queries, TransactionOptions } from './database/database.ts'
 import type { Listener, ShopEvent } from './events.ts'
 import type { Shop } from './shop.ts'
 
@@ -24,6 +24,7 @@ export class Transaction {
     database: Database,
     listeners: readonly Listener[],
     work: (tx: Transaction) => Promise<Result>,
+    options?: TransactionOptions,
   ): Promise<Result> {
     const { tx, result } = await database.transaction(async (db) => {
       const tx = new Transaction(shop, db)
@@ -32,7 +33,7 @@ export class Transaction {
       // Last of all, with the rows locked: two changes of one row stand in the log in their true order.
       if (tx.tags.size > 0) tx.position = await shop.changes.append(db, [...tx.tags])
       return { tx, result }
-    })
+    }, options)
     if (tx.tags.size > 0) shop.changes.committed(tx.position, tx.tags)
     for (const followUp of tx.followUps) followUp()
     return result

@@ -28,7 +28,7 @@ describe('a group of writes', () => {
 
   it("is not spoiled by one buyer's refusal or failure", async () => {
     const observeStatement = (statement, run) =>
-      /INTO orders/.test(statement.sql) && JSON.stringify(statement.args).includes('member-13')
+      /INTO orders/.test(statement.sql) && String(statement.args).includes('member-13')
         ? Promise.reject(new Error('This row cannot be stored.'))
         : run()
     const shop = await startShop({}, { observeStatement })
@@ -71,8 +71,8 @@ describe('a group of writes', () => {
     ]
     for (const act of writes) {
       let lost = 0
-      shop.inner.write = async (work) => {
-        const result = await write(work)
+      shop.inner.write = async (...args) => {
+        const result = await write(...args)
         if (result?.length === 20 && lost++ === 0) throw new Error('The connection closed.')
         return result
       }

@@ -10,8 +10,15 @@ const newSecret = () => randomBytes(24).toString('base64')
 it("the example callback pays an order once, and only on the provider's word", async () => {
   const shop = await startShop()
   const { order } = await buy(shop.member('ann'), await shop.addProduct())
-  const env = { SHELFGATE_URL: shop.url, STAFF_TOKEN: shop.staff.token, PROVIDER_SECRET: newSecret(), PORT: '0' }
-  const callback = await startProcess([process.execPath, 'examples/payment-callback.js'], /(http:\S+)\s/, { env })
+  const env = {
+    SHELFGATE_URL: shop.url,
+    STAFF_TOKEN: shop.staff.token,
+    PROVIDER_SECRET: newSecret(),
+    PORT: '0',
+  }
+  const callback = await startProcess([process.execPath, 'examples/payment-callback.js'], /(http:\S+)\s/, {
+    env,
+  })
   onTestFinished(() => callback.stop())
 
   async function notify(id, secret = env.PROVIDER_SECRET) {
@@ -27,7 +34,9 @@ it("the example callback pays an order once, and only on the provider's word", a
   expect(await notify('unsigned', newSecret())).toBe(401)
   expect([await notify('first'), await notify('first'), await notify('second')]).toEqual([204, 204, 204])
   expect(await shop.inner.db.order.findFirst()).toMatchObject({ status: 'PAID', paymentReference: 'first' })
-  await expect.poll(() => callback.output().match(/Refund.*/g)).toEqual(['Refund second: INVALID_ORDER_STATE'])
+  await expect
+    .poll(() => callback.output().match(/Refund.*/g))
+    .toEqual(['Refund second: INVALID_ORDER_STATE'])
   await shop.inner.close()
   expect(await notify('third')).toBe(503)
 })

@@ -43,8 +43,7 @@ export async function addOrders(tx: Transaction, carts: readonly FilledCart[]): 
       placed_at: tx.now,
       expires_at: expiresAt,
     }))
-  await insertNew(tx, 'orders', rows)
-  const stored = await findRequests(tx, carts)
+  const [, stored] = await Promise.all([insertNew(tx, 'orders', rows), findRequests(tx, carts)])
 
   const orders = new Map<string, Order>()
   for (const { requestKey, memberId, lines, total, shippingAddress } of carts) {

@@ -16,6 +16,7 @@ const paymentRules = z.object({ paymentReference: identifier(255) })
 const dispatchRules = z.object({ trackingNumber: label(255).nullable().default(null) })
 
 const moveOrder = groupCommit<MoveRequest & { locks?: string[] }, Order>({
+  rawOnly: true,
   locks: ({ locks = [] }) => locks,
   decide: moveOrders,
 })

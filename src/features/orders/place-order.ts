@@ -14,15 +14,13 @@ export function placeOrder(shop: Shop, memberId: string, input: PlaceOrderInput)
 }
 
 const checkOut = groupCommit<Cart, Order>({
+  rawOnly: true,
   locks: ({ items }) => stockLocks(items),
 
   async decide(tx, carts) {
-    const shelf = await Shelf.lock(
-      tx,
-      carts.flatMap(({ items }) => items),
-    )
-    // Only now: a retry must find its first order, even one that took the last unit a moment ago.
-    const earlier = await findRequests(tx, carts)
+    const wanted = carts.flatMap(({ items }) => items)
+    // The lock goes first: a retry must find its first order, even one that took the last unit a moment ago.
+    const [shelf, earlier] = await Promise.all([Shelf.lock(tx, wanted), findRequests(tx, carts)])
 
     const accepted = new Map<string, FilledCart>()
     const refusals = carts.map((cart) => {

@@ -20,16 +20,15 @@ interface Drawn extends Ticket {
 
 /** Draws once a day for each member. The rewards' row locks keep the winners equal to the rewards gone. */
 export const enterPromotion = groupCommit<Omit<Ticket, 'day'>, Entered>({
+  rawOnly: true,
   locks: ({ promotionId }) => [`rewards:${promotionId}`],
 
   async decide(tx, requests) {
     const day = tx.shop.calendar.dayAt(tx.now).date
     const tickets = requests.map((request) => ({ ...request, day }))
-    const pools = await lockPools(
-      tx,
-      tickets.map(({ promotionId }) => promotionId),
-    )
-    const earlier = await findEntries(tx.db, tickets)
+    const ids = tickets.map(({ promotionId }) => promotionId)
+    // The lock goes first, so that an entry which another instance is committing is found.
+    const [pools, earlier] = await Promise.all([lockPools(tx, ids), findEntries(tx.db, tickets)])
 
     const drawn = new Map<string, Drawn>()
     const refusals = tickets.map((ticket) => {
@@ -73,9 +72,7 @@ async function addEntries(tx: Transaction, drawn: Map<string, Drawn>): Promise<M
     reward_id: reward?.rowId ?? null,
     won: reward ? 1 : 0,
   }))
-  await insertNew(tx, 'promotion_entries', rows)
-
-  const entries = await findEntries(tx.db, draws)
+  const [, entries] = await Promise.all([insertNew(tx, 'promotion_entries', rows), findEntries(tx.db, draws)])
   for (const [key, entry] of entries) {
     const { reward } = drawn.get(key)!
     tx.touch(entryTags.added, entryTags.member(entry.memberId))

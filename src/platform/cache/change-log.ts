@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
 import type { Database, Queries } from '../database/database.ts'
+import { RawTransaction } from '../database/raw-transaction.ts'
 import { empty, join, sql, valuesOf } from '../database/sql.ts'
 import type { Redis } from '../redis.ts'
 import { ChangeHistory, type Stamp } from './change-history.ts'
@@ -69,7 +70,9 @@ export class ChangeLog {
   }
 
   async append(db: Queries, tags: string[]): Promise<number> {
-    const { id } = await db.change.create({ data: { tags: JSON.stringify(tags) }, select: { id: true } })
+    const data = { tags: JSON.stringify(tags) }
+    if (db instanceof RawTransaction) return db.insert(sql`INSERT INTO changes ${valuesOf([data])}`)
+    const { id } = await db.change.create({ data, select: { id: true } })
     return Number(id)
   }
 

@@ -1,21 +1,27 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import type { SqlDriverAdapterFactory } from '@prisma/driver-adapter-utils'
+import type { SqlDriverAdapter, SqlDriverAdapterFactory } from '@prisma/driver-adapter-utils'
 import { ExponentialBackoff, handleWhen, retry } from 'cockatiel'
 import type { Prisma, PrismaClient } from '../../generated/mysql/client.ts'
 import type { Settings } from '../settings.ts'
 import { mysql, sqlite, type Dialect } from './dialect.ts'
 import { isConflict } from './errors.ts'
 import { observed, type StatementObserver } from './observe.ts'
+import { RawTransaction } from './raw-transaction.ts'
 
 /** Prisma's model API and raw queries, inside a transaction or outside one. */
 export type Queries = Prisma.TransactionClient
+
+export interface TransactionOptions {
+  /** Half the cost, for work (its listeners' too) that uses only `$queryRaw` and `$executeRaw`. */
+  rawOnly?: boolean
+}
 
 export interface Database {
   client: Queries
   dialect: Dialect
   /** Runs `work` again when it loses a race with another transaction. */
-  transaction<Result>(work: (db: Queries) => Promise<Result>): Promise<Result>
+  transaction<Result>(work: (db: Queries) => Promise<Result>, options?: TransactionOptions): Promise<Result>
   close(): Promise<void>
 }
 
@@ -34,15 +40,23 @@ export async function openDatabase(settings: Settings, observer?: StatementObser
   const { Client, adapter, dialect } = await (settings.DATABASE_URL
     ? mysqlDriver(settings.DATABASE_URL)
     : sqliteDriver(settings.DATA_DIR))
+  const factory = observer ? observed(adapter, observer) : adapter
+  let connected: Promise<SqlDriverAdapter> | undefined
+  const connect = (): Promise<SqlDriverAdapter> => (connected = factory.connect())
   const client = new Client({
-    adapter: observer ? observed(adapter, observer) : adapter,
+    adapter: { provider: factory.provider, adapterName: factory.adapterName, connect },
     errorFormat: 'minimal',
     transactionOptions: { maxWait: 120_000, timeout: 600_000 },
   })
   return {
     client,
     dialect,
-    transaction: (work) => retryConflicts.execute(() => client.$transaction(work)),
+    transaction: (work, { rawOnly } = {}) =>
+      retryConflicts.execute(async () =>
+        rawOnly && connected
+          ? RawTransaction.run(await connected, (db) => work(db as unknown as Queries))
+          : client.$transaction(work),
+      ),
     close: () => client.$disconnect(),
   }
 }

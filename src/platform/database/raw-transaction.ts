@@ -1,0 +1,67 @@
+import {
+  ColumnTypeEnum,
+  type ArgType,
+  type ColumnType,
+  type SqlDriverAdapter,
+  type SqlQuery,
+  type Transaction,
+} from '@prisma/driver-adapter-utils'
+import { sql, type Sql } from './sql.ts'
+
+const AS_GIVEN: ArgType = { scalarType: 'unknown', arity: 'scalar' }
+
+/**
+ * A transaction straight on Prisma's driver adapter, for the writes of a rush: Prisma's client doubles what
+ * a short transaction costs. It has no model API. Statements that are begun together share a round trip, but
+ * the second also runs when the first has failed and rolled back, so it must be a read.
+ */
+export class RawTransaction {
+  private constructor(private readonly driver: Transaction) {}
+
+  static async run<Result>(
+    adapter: SqlDriverAdapter,
+    work: (db: RawTransaction) => Promise<Result>,
+  ): Promise<Result> {
+    const driver = await adapter.startTransaction()
+    const result = await work(new RawTransaction(driver)).catch(async (error: unknown) => {
+      // When the connection is lost the rollback fails too, and the first error is the one that tells why.
+      await driver.rollback().catch(() => {})
+      throw error
+    })
+    await driver.commit()
+    return result
+  }
+
+  $executeRaw(query: TemplateStringsArray | Sql, ...values: unknown[]): Promise<number> {
+    return this.driver.executeRaw(toQuery(query, values))
+  }
+
+  /** Whole numbers and text come as from Prisma's client. A DECIMAL stays a string. */
+  async $queryRaw<Rows>(query: TemplateStringsArray | Sql, ...values: unknown[]): Promise<Rows> {
+    const { columnNames, columnTypes, rows } = await this.driver.queryRaw(toQuery(query, values))
+    return rows.map((row) => {
+      const named: Record<string, unknown> = {}
+      columnNames.forEach((name, index) => (named[name] = fromDriver(row[index], columnTypes[index]!)))
+      return named
+    }) as Rows
+  }
+
+  /** Runs an `INSERT` of one row, and returns the id that the database gave it. */
+  async insert(statement: Sql): Promise<number> {
+    // MySQL has no RETURNING, and SQLite's adapter does not pass the id on.
+    const returning = this.driver.provider === 'sqlite' ? sql`${statement} RETURNING id` : statement
+    const { rows, lastInsertId } = await this.driver.queryRaw(toQuery(returning))
+    return Number(lastInsertId ?? rows[0]![0])
+  }
+}
+
+function toQuery(query: TemplateStringsArray | Sql, values: unknown[] = []): SqlQuery {
+  const statement = 'raw' in query ? sql(query, ...values) : query
+  return { sql: statement.sql, args: statement.values, argTypes: statement.values.map(() => AS_GIVEN) }
+}
+
+function fromDriver(value: unknown, type: ColumnType): unknown {
+  if (value === null) return null
+  if (type === ColumnTypeEnum.Int64) return BigInt(value as string)
+  return type === ColumnTypeEnum.Int32 ? Number(value) : value
+}
