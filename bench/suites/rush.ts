@@ -10,10 +10,10 @@ import { redisUrl, startPeer, startShelfgate } from '../support/processes.ts'
 import { figure, printTable, target } from '../support/report.ts'
 import { orderRequest, PRODUCTS, STOCK, workloads, type Workload } from '../support/rush-workloads.ts'
 
-const CLIENTS = [1, 16, 256]
+const CLIENTS = [256, 16, 1]
 const GUARDS = { mutex: 'Redis mutex', 'for-update': 'FOR UPDATE', update: 'Guarded UPDATE' }
-/** More than any contender answers in a second, with one client and with many. */
-const requestsASecond = (clients: number) => (clients === 1 ? 3000 : 20_000)
+/** More than any contender answers in a second. */
+const requestsASecond = (clients: number) => Math.min(15_000, 2500 * Math.sqrt(clients))
 
 interface Cluster {
   name: string
@@ -41,8 +41,8 @@ export async function run() {
     await expectSameOrders(clusters)
 
     for (const workload of all().filter((workload) => clientsOf(workload).length > 0)) {
-      for (const cluster of clusters)
-        await rush(database, workload, cluster, 64, cluster === clusters[0] ? 3 : 1)
+      // A group is one transaction, so Shelfgate needs longer until that code has run as often as a baseline's.
+      for (const cluster of clusters) await rush(database, workload, cluster, 8, cluster === clusters[0] ? 5 : 2)
       const results = new Map<number, Measurement[]>()
       for (const clients of clientsOf(workload))
         results.set(clients, await race(database, workload, clusters, clients))
@@ -104,7 +104,7 @@ async function race(
 /** One wrk for each instance, with the clients shared out. Latencies are the slower instance's. */
 async function rush(database, workload: Workload, cluster: Cluster, clients: number, seconds: number) {
   const urls = cluster.urls.slice(0, clients)
-  const requests = await workload.requests(requestsASecond(clients) * seconds)
+  const requests = await workload.requests(Math.ceil(requestsASecond(clients) * seconds))
   const lastId = async () =>
     (await database.query(`SELECT COALESCE(MAX(id), 0) AS id FROM ${workload.table}`))[0].id
   const before = await lastId()
