@@ -18,8 +18,7 @@ describe('a group of writes', () => {
     const mug = await shop.addProduct({ stock: 1000 })
     async function cost(count) {
       const buy = (member) => placeOrder(shop.inner, member, cartOf([mug]))
-      const statements = await shop.statements(() => together(count, buy))
-      return statements.filter(({ sql }) => !sql.includes('orders_by_expires_at')).length
+      return (await shop.statements(() => together(count, buy))).length
     }
     expect(await cost(200)).toBe(await cost(1))
     expect(await shop.stockOf(mug)).toBe(799)

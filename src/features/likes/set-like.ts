@@ -18,6 +18,7 @@ export const likeChanged = new ShopEvent<LikeChange>()
 
 /** Likes or unlikes. The product's row lock keeps its stored count equal to its likes. */
 export const setLike = groupCommit<Like & { liked: boolean }, Product>({
+  rawOnly: true,
   async decide(tx, requests) {
     const products = await lockProducts(
       tx,
