@@ -42,7 +42,8 @@ export async function run() {
 
     for (const workload of all().filter((workload) => clientsOf(workload).length > 0)) {
       // A group is one transaction, so Shelfgate needs longer until that code has run as often as a baseline's.
-      for (const cluster of clusters) await rush(database, workload, cluster, 8, cluster === clusters[0] ? 5 : 2)
+      for (const cluster of clusters)
+        await rush(database, workload, cluster, 8, cluster === clusters[0] ? 5 : 2)
       const results = new Map<number, Measurement[]>()
       for (const clients of clientsOf(workload))
         results.set(clients, await race(database, workload, clusters, clients))
