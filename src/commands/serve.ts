@@ -1,8 +1,8 @@
-import { setFlagsFromString } from 'node:v8'
 import { Command } from 'commander'
 import type { Gateway } from '../app.ts'
 import type { DemoTokens } from '../http/playground.ts'
 import { readSettings, type Settings } from '../platform/settings.ts'
+import { keepMemoryLean } from './lean-memory.ts'
 
 export const serve = new Command('serve')
   .description('migrate the database, then serve it')
@@ -13,8 +13,7 @@ export const serve = new Command('serve')
 
 /** The first SIGTERM or SIGINT lets open work finish; the second ends the process at once. */
 export async function serveUntilSignal(settings: Settings, demoTokens?: DemoTokens): Promise<Gateway> {
-  // By default V8 lets a heap grow to four times what is alive in it, and most of this one is cache.
-  setFlagsFromString('--heap-growing-percent=30')
+  keepMemoryLean()
   const { startGateway } = await import('../app.ts')
   const gateway = await startGateway(settings, { demoTokens })
   const stop = (): void => {

@@ -50,7 +50,7 @@ export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<En
     persistedQueries: false,
     introspection: true,
     includeStacktraceInErrorResponses: false,
-    formatError: (formatted, error) => formatError(shop.log, formatted, error),
+    formatError,
     logger: shop.log,
     stopOnTerminationSignals: false,
     // The response cache needs no hints, and nothing calls out unasked.

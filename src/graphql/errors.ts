@@ -1,6 +1,5 @@
 import { unwrapResolverError } from '@apollo/server/errors'
 import { GraphQLError, type GraphQLFormattedError } from 'graphql'
-import type { Logger } from 'pino'
 import { Refusal } from '../platform/refusal.ts'
 import { NESTED_TOO_DEEPLY } from './limits.ts'
 
@@ -14,12 +13,10 @@ export const INTERNAL_ERROR: GraphQLFormattedError = {
   extensions: { code: 'INTERNAL_SERVER_ERROR' },
 }
 
+const causes = new WeakMap<GraphQLFormattedError, unknown>()
+
 /** Every GraphQL error leaves through here. What was not written for the client goes to the log alone. */
-export function formatError(
-  log: Logger,
-  formatted: GraphQLFormattedError,
-  error: unknown,
-): GraphQLFormattedError {
+export function formatError(formatted: GraphQLFormattedError, error: unknown): GraphQLFormattedError {
   const cause = unwrapResolverError(error)
   if (cause instanceof Refusal) return { ...formatted, extensions: { code: 'BAD_USER_INPUT' } }
   // The parser recurses, and overflows the stack before any rule could measure such a document.
@@ -27,6 +24,13 @@ export function formatError(
     return { ...formatted, message: NESTED_TOO_DEEPLY }
   }
   if (formatted.extensions?.code !== 'INTERNAL_SERVER_ERROR') return formatted
-  log.error({ err: cause, path: formatted.path }, 'A request failed')
-  return { ...formatted, ...INTERNAL_ERROR }
+  const masked = { ...formatted, ...INTERNAL_ERROR }
+  causes.set(masked, cause)
+  return masked
+}
+
+/** What `formatError` hid behind these errors, if anything. */
+export function faultsBehind(errors: readonly GraphQLFormattedError[] | undefined): unknown[] | undefined {
+  const faults = errors?.filter((error) => causes.has(error)).map((error) => causes.get(error))
+  return faults?.length ? faults : undefined
 }

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import type { Outcome } from '../graphql/apollo.ts'
+import { faultsBehind } from '../graphql/errors.ts'
 import type { MaybeAsync } from '../platform/maybe-async.ts'
 import type { Format } from './format.ts'
 import { JSON_TYPE, NEVER_STORED, type HeaderList, type Reply } from './reply.ts'
@@ -35,7 +36,7 @@ export function graphqlReply(
     const headers = ['content-type', format.type, 'content-length', String(Buffer.byteLength(body)), ...more]
     headers.push(...(validator?.headers ?? ['cache-control', NEVER_STORED]))
     if (status === 405) headers.push('allow', 'POST')
-    return { status, headers, body, validator }
+    return { status, headers, body, validator, faults: faultsBehind(outcome.result.errors) }
   }
   if (!format.takesGzip || json.length < COMPRESS_FROM_BYTES)
     return reply(isKept ? encoder.encode(json) : json)

@@ -1,5 +1,4 @@
 import { GraphQLError } from 'graphql'
-import type { Logger } from 'pino'
 import { INTERNAL_ERROR } from '../graphql/errors.ts'
 import { BadToken } from '../platform/auth/authenticator.ts'
 import { KeysUnavailable } from '../platform/auth/provider-verifier.ts'
@@ -16,6 +15,8 @@ export interface Reply {
   body?: Uint8Array | string
   /** No page at another origin may read it, whatever `CORS_ORIGINS` says. */
   isForOwnOrigin?: boolean
+  /** What went wrong, for the log alone. */
+  faults?: unknown[]
 }
 
 /** Refuses a request before GraphQL sees it. */
@@ -44,12 +45,16 @@ export function jsonReply(status: number, content: unknown, headers?: HeaderList
   return textReply(status, JSON_TYPE, JSON.stringify(content), headers)
 }
 
-export function errorReply(log: Logger, error: unknown): Reply {
+export function errorReply(error: unknown): Reply {
   const refusal = refusalOf(error)
-  if (!refusal || refusal.status >= 500) log.error({ err: error }, 'A request failed')
-  if (!refusal) return jsonReply(500, { errors: [INTERNAL_ERROR] })
-  const { status, message, code, headers } = refusal
-  return jsonReply(status, { errors: [{ message, extensions: { code } }] }, headers)
+  const reply = refusal
+    ? jsonReply(
+        refusal.status,
+        { errors: [{ message: refusal.message, extensions: { code: refusal.code } }] },
+        refusal.headers,
+      )
+    : jsonReply(500, { errors: [INTERNAL_ERROR] })
+  return reply.status >= 500 ? { ...reply, faults: [error] } : reply
 }
 
 function refusalOf(error: unknown): HttpError | undefined {

@@ -7,7 +7,7 @@ import { prefersHtml } from './format.ts'
 import { GraphqlEndpoint } from './graphql-endpoint.ts'
 import { needsPreflight } from './graphql-request.ts'
 import { PLAYGROUND_FILES, playgroundFile, playgroundPage, type DemoTokens } from './playground.ts'
-import { HttpError, jsonReply, type Reply } from './reply.ts'
+import { HttpError, jsonReply, textReply, type Reply } from './reply.ts'
 
 type Route = (request: IncomingMessage, search: string) => MaybeAsync<Reply>
 
@@ -29,6 +29,10 @@ export function routesOf(
     ['/', () => ({ status: 302, headers: ['location', 'graphql'] })],
     ['/graphql', graphql],
     ['/healthz', () => jsonReply(200, { status: 'alive' })],
+    [
+      '/metrics',
+      async () => textReply(200, 'text/plain; version=0.0.4; charset=utf-8', await shop.metrics.text()),
+    ],
     ['/readyz', () => readiness(shop)],
   ])
   for (const [name, type] of Object.entries(PLAYGROUND_FILES)) {

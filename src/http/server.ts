@@ -6,6 +6,7 @@ import type { MaybeAsync } from '../platform/maybe-async.ts'
 import type { Shop } from '../platform/shop.ts'
 import { corsHeaders } from './cors.ts'
 import { gracefulClose } from './graceful-close.ts'
+import { logRequest } from './log-request.ts'
 import type { DemoTokens } from './playground.ts'
 import { errorReply, type Reply } from './reply.ts'
 import { routesOf } from './routes.ts'
@@ -22,28 +23,35 @@ const OPTIONS = {
 export async function listen(shop: Shop, engine: Engine, demoTokens?: DemoTokens): Promise<string> {
   const { HOST, PORT, CORS_ORIGINS } = shop.settings
   const route = routesOf(shop, engine, demoTokens)
+  const logsEveryRequest = shop.log.isLevelEnabled('debug')
   const corsFor = corsHeaders(CORS_ORIGINS)
 
   function answer(request: IncomingMessage): MaybeAsync<Reply> {
     try {
       return route(request)
     } catch (error) {
-      return errorReply(shop.log, error)
+      return errorReply(error)
     }
   }
 
-  function send(response: ServerResponse, { status, headers, body, isForOwnOrigin }: Reply): void {
+  function send(response: ServerResponse, reply: Reply, startedAt: number): void {
+    const { status, headers, body, isForOwnOrigin } = reply
     if (!server.listening) response.shouldKeepAlive = false
     const cors = isForOwnOrigin ? [] : corsFor(response.req.headers.origin)
-    response.writeHead(status, headers.concat(cors)).end(body)
+    const milliseconds = performance.now() - startedAt
+    const logged =
+      reply.faults || logsEveryRequest ? logRequest(shop.log, response.req, reply, milliseconds) : []
+    response.writeHead(status, headers.concat(cors, logged)).end(body)
+    shop.metrics.countRequest(status, milliseconds)
   }
 
   const server = createServer(OPTIONS, (request, response) => {
+    const startedAt = performance.now()
     const reply = answer(request)
-    if (!(reply instanceof Promise)) return send(response, reply)
+    if (!(reply instanceof Promise)) return send(response, reply, startedAt)
     reply.then(
-      (reply) => send(response, reply),
-      (error: unknown) => send(response, errorReply(shop.log, error)),
+      (reply) => send(response, reply, startedAt),
+      (error: unknown) => send(response, errorReply(error), startedAt),
     )
   })
   await once(server.listen(PORT, HOST), 'listening')

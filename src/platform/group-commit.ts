@@ -45,7 +45,9 @@ class Queue<Request, Result> {
   constructor(
     private readonly shop: Shop,
     private readonly rules: GroupRules<Request, Result>,
-  ) {}
+  ) {
+    shop.metrics.queues.push(this.waiting)
+  }
 
   join(request: Request): Promise<Result> {
     return new Promise((resolve, reject) => {

@@ -9,6 +9,7 @@ import type { Dialect } from './database/dialect.ts'
 import { migrate } from './database/migrate.ts'
 import type { StatementObserver } from './database/observe.ts'
 import type { Listener } from './events.ts'
+import { Metrics } from './metrics.ts'
 import { Redis } from './redis.ts'
 import type { Settings } from './settings.ts'
 import { Transaction } from './write.ts'
@@ -19,6 +20,7 @@ export interface Shop {
   readonly id: string
   readonly settings: Settings
   readonly log: Logger
+  readonly metrics: Metrics
   readonly currency: Currency
   readonly calendar: Calendar
   /** For reads. Whatever changes an answer goes through `write`. */
@@ -55,13 +57,15 @@ export async function connectShop(
   }
   try {
     const log = pino({ level: settings.LOG_LEVEL }, destination(process.stderr.fd))
-    const database = await openDatabase(settings, surroundings.observeStatement)
+    const metrics = new Metrics()
+    const database = await openDatabase(settings, surroundings.observeStatement ?? metrics.timeStatement)
     closingSteps.push(() => database.close())
     await migrate(database)
     const id = await identify(database, settings.CURRENCY)
 
     const redis = settings.REDIS_URL ? await Redis.connect(settings.REDIS_URL, id, log) : undefined
     closingSteps.push(() => redis?.close())
+    if (redis) metrics.breakers.set('redis', redis.breaker)
     const changes = await ChangeLog.follow(database, redis, log)
     closingSteps.push(() => changes.stop())
 
@@ -69,6 +73,7 @@ export async function connectShop(
       id,
       settings,
       log,
+      metrics,
       currency: new Currency(settings.CURRENCY),
       calendar: new Calendar(settings.TIME_ZONE),
       db: database.client,

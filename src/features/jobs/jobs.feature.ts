@@ -1,5 +1,6 @@
 import type { Feature } from '../../graphql/feature.ts'
+import { countJobs } from './count-jobs.ts'
 import { FailedJobResolver } from './failed-job.resolver.ts'
 import { pruneJobs } from './prune-jobs.ts'
 
-export const jobs: Feature = { resolvers: [FailedJobResolver], jobs: [pruneJobs] }
+export const jobs: Feature = { resolvers: [FailedJobResolver], jobs: [pruneJobs], start: countJobs }

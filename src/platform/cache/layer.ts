@@ -28,6 +28,7 @@ export class Layer<Value> {
       sizeCalculation: ({ value, tags }, key) =>
         BYTES_PER_ENTRY + bytesOf(key) + tags.length * 16 + bytesOf(value),
     })
+    shop.metrics.layers.push(this)
   }
 
   get bytes(): number {

@@ -31,6 +31,8 @@ export function mysqlOptions(address: string): PoolConfig {
     minimumIdle: 2,
     idleTimeout: 240,
     prepareCacheLength: 0,
+    // An error's message would quote the statement's values, such as a buyer's address.
+    logParam: false,
     // No connection keeps any state, so none needs a round trip to reset it.
     noControlAfterUse: true,
     initSql: [

@@ -40,6 +40,7 @@ export const withFailover = perShop((shop): SearchIndex => {
     breaker: new ConsecutiveBreaker(3),
     halfOpenAfter: RETRY_AFTER_MS,
   })
+  shop.metrics.breakers.set('opensearch', breaker)
   breaker.onBreak((cause) => {
     const reason = 'error' in cause ? cause.error.message : undefined
     shop.log.warn({ reason }, "OpenSearch does not answer; searching the database's index")
