@@ -1,6 +1,6 @@
-import { crc32 } from 'node:zlib'
 import type { Viewer } from '../platform/auth/viewer.ts'
 import { Layer } from '../platform/cache/layer.ts'
+import { RecentMisses } from '../platform/cache/recent-misses.ts'
 import type { Shop } from '../platform/shop.ts'
 import type { Footprint } from './context.ts'
 
@@ -10,7 +10,7 @@ const MAX_REQUEST_LENGTH = 16_000
 /** Whole responses by request. One that touched the viewer is found only by that same viewer. */
 export class ResponseCache<Response> {
   readonly layer: Layer<Response>
-  private readonly recentlyMissed = new Int32Array(2 ** 16)
+  private readonly recentMisses = new RecentMisses()
 
   constructor(shop: Shop) {
     this.layer = new Layer(shop, 'responses')
@@ -20,13 +20,8 @@ export class ResponseCache<Response> {
     return (this.layer.get(request) ?? this.layer.get(privateKey(request, viewer)))?.value
   }
 
-  /** Most requests that miss never come again, and keeping their answers would cost more than making them. */
   isRepeat(request: string, viewer: Viewer | null, { isPrivate }: Footprint): boolean {
-    const checksum = crc32(request, isPrivate && viewer ? crc32(viewer.memberId) : 0) | 0
-    const slot = checksum >>> 16
-    const wasMissed = this.recentlyMissed[slot] === checksum
-    this.recentlyMissed[slot] = checksum
-    return wasMissed
+    return this.recentMisses.isRepeat(isPrivate ? privateKey(request, viewer) : request)
   }
 
   /** `request` must begin with a letter, which no private key does. */

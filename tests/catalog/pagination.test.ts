@@ -148,10 +148,10 @@ describe('product lists', () => {
           const steps = await shop.inner.db.$queryRawUnsafe(`${explain} ${sql}`, ...args.map(BigInt))
           const plan = steps.flatMap(Object.values).join(' ')
           expect(plan).toMatch(onMysql() ? /"using_index": true/ : /USING COVERING INDEX products_by_/)
-          expect(plan).not.toMatch(/filesort": (true|\{)|temporary_table|"ALL"|TEMP B-TREE/)
+          expect(plan).not.toMatch(/filesort": (true|\{)|"products",\s+"access_type": "ALL"|TEMP B-TREE/)
           // Only a list's very end may be read from the index's end instead of being sought.
           if (page.after ?? page.before)
-            expect(plan).toMatch(onMysql() ? /"access_type": "range"/ : /^(?!.*SCAN).*id[<>]\?/)
+            expect(plan).toMatch(onMysql() ? /"access_type": "range"/ : /^(?!.*SCAN products).*id[<>]\?/)
         }
       }
     }

@@ -141,7 +141,7 @@ export class Cache {
         missing.forEach((index, nth) => (entries[index] = this.stamp(found[nth]!, position)))
         this.shared?.setMany(missing.map((index) => [source.sharedKey(keys[index]!), entries[index]!]))
       }
-      keys.forEach((key, index) => layer.set(source.localKey(key), entries[index]!))
+      keys.forEach((key, index) => layer.offer(source.localKey(key), entries[index]!))
       return entries as Entry<unknown>[]
     } finally {
       for (const key of keys) this.flights.delete(source.localKey(key))

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Shop } from '../shop.ts'
 import type { Stamp } from './change-history.ts'
+import { RecentMisses } from './recent-misses.ts'
 
 export interface Entry<Value> extends Stamp {
   readonly value: Value
@@ -16,6 +17,7 @@ const BYTES_PER_ENTRY = 200
 /** Entries in this process, bounded in bytes. It returns only those that are still good. */
 export class Layer<Value> {
   private readonly entries: LRUCache<Key, Entry<Value>>
+  private readonly recentMisses = new RecentMisses()
   hits = 0
   misses = 0
 
@@ -47,6 +49,13 @@ export class Layer<Value> {
 
   set(key: Key, entry: Entry<Value>): void {
     this.entries.set(key, entry)
+  }
+
+  /** As `set`, but a full layer makes room only for what it has missed before. */
+  offer(key: Key, entry: Entry<Value>): void {
+    const { entries } = this
+    const hasRoom = entries.calculatedSize < entries.maxSize * 0.98
+    if (hasRoom || entries.has(key) || this.recentMisses.isRepeat(key)) entries.set(key, entry)
   }
 
   isGood(entry: Entry<unknown>): boolean {
