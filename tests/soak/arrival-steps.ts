@@ -1,0 +1,78 @@
+// Things that come and go during the run. Each is looked for from before it is made, so its absence gets cached.
+import { isbnOf, work } from '../book-import/providers.ts'
+import type { Driver } from './driver.ts'
+import { checkFact } from './findings.ts'
+import { Fact, SEARCHABLE_MS, Write } from './ledger.ts'
+import { asStaff, feedOf, world } from './world.ts'
+
+const STAYING = 2
+
+/** A word of its own for each number. Digits alone are not forgiven a typing error. */
+const codeOf = (n: number) => String(7_000_000 + n)
+
+const byIsbn = (isbn: string) => ({ query: 'query ($key: String!) { bookByIsbn(isbn: $key) { isbn13 } }', key: isbn })
+
+/** Each kind's `key` stands in a lookup's reply, and in the database, exactly while the thing is there. */
+const KINDS = {
+  product(n: number) {
+    const key = `sku-${codeOf(n)}`
+    const lookups = [{ query: 'query ($key: String!) { productBySku(sku: $key) { sku } }', key }]
+    const create = ['createProduct', { sku: key, name: 'Sample' }, 'made: product { id }']
+    return { key, lookups, create, remove: 'deleteProduct' }
+  },
+  brand(n: number) {
+    const key = `Maker ${codeOf(n)}`
+    const lookups = [{ query: '{ brands(first: 100) { nodes { name } } }' }]
+    return { key, lookups, create: ['createBrand', { name: key }, 'made: brand { id }'], remove: 'deleteBrand' }
+  },
+  blog(n: number) {
+    const { pages, url } = world.outside.blogs
+    pages[`/${n}`] = feedOf(n)
+    const key = `${url}/${n}`
+    const lookups = [{ query: '{ blogs(last: 100) { nodes { feedUrl } } }' }]
+    return { key, lookups, create: ['subscribeBlog', { url: key }, 'made: blog { id }'], remove: 'unsubscribeBlog' }
+  },
+  book(n: number) {
+    const key = isbnOf(n)
+    const query = 'query ($key: String) { books(query: $key) { nodes { isbn13 } } }'
+    const lookups = [byIsbn(key), { query, key: `Almanac ${codeOf(n)}`, allowanceMs: SEARCHABLE_MS }]
+    return { key, lookups, create: ['createBook', { title: `Almanac ${codeOf(n)}`, authors: [], isbn: key }, ''] }
+  },
+  importedBook(n: number) {
+    world.outside.providers.shelf.works = (query) => [work(Number(query.split(' ')[1]))]
+    return { key: isbnOf(n), lookups: [byIsbn(isbnOf(n))], create: ['importBooks', { query: `book ${n}` }, ''] }
+  },
+}
+
+async function lookFor(driver: Driver, { key, lookups, isThere }) {
+  const lookup = driver.dice.pick(lookups)
+  const reply = await driver.attempt({ query: lookup.query, variables: { key: lookup.key } })
+  if (reply) checkFact(reply, isThere, reply.text.includes(`"${key}"`), lookup.allowanceMs)
+}
+
+export async function lookForArrival(driver: Driver) {
+  const arrival = world.arrivals.at(-1 - driver.dice.zipf(12))
+  if (arrival) await lookFor(driver, arrival)
+}
+
+export function comeAndGo(kind: keyof typeof KINDS) {
+  const staying = []
+  return async (driver: Driver) => {
+    const described = KINDS[kind](world.arrivals.length + 1)
+    const arrival = { ...described, isThere: new Fact(`the presence of ${kind} ${described.key}`) }
+    world.arrivals.push(arrival)
+    await lookFor(driver, arrival)
+
+    const coming = new Write([[arrival.isThere, 1]])
+    const reply = await driver.insist(asStaff(...arrival.create, ['ALREADY_EXISTS']))
+    coming.acknowledge(reply)
+    await lookFor(driver, arrival)
+    if (reply.value.made) staying.push({ ...arrival, id: reply.value.made.id })
+    if (staying.length <= STAYING) return
+
+    const leaver = staying.shift()
+    const going = new Write([[leaver.isThere, -1]])
+    going.acknowledge(await driver.insist(asStaff(leaver.remove, { id: leaver.id }, '', ['NOT_FOUND'])))
+    await lookFor(driver, leaver)
+  }
+}

@@ -1,0 +1,68 @@
+import { globalId } from '../../src/graphql/relay/global-id.ts'
+import { comeAndGo, lookForArrival } from './arrival-steps.ts'
+import * as catalog from './catalog-steps.ts'
+import { enterDraw, openDraw, viewDraw } from './draw-steps.ts'
+import type { Driver } from './driver.ts'
+import { checkReply } from './findings.ts'
+import { mutationOf } from './mutation.ts'
+import { buy, viewAccount, viewAllOrders, viewOrder, watchExpiry } from './order-steps.ts'
+import { asStaff, members, staffToken, world } from './world.ts'
+
+async function retryJob(driver: Driver) {
+  const reply = await driver.attempt({ query: '{ failedJobs(first: 3) { nodes { id error } } }', token: staffToken })
+  const id = reply?.value.nodes[0]?.id ?? globalId('FailedJob', 2 ** 30)
+  await driver.attempt(asStaff('retryJob', { id }, '', ['NOT_FOUND']))
+}
+
+/** None of these is in the ledger, so one that changes anything is found out. */
+async function sendBadInput(driver: Driver) {
+  const [{ id }, { token }] = [driver.dice.pickSkewed(world.products), driver.dice.pick(members)]
+  const lines = [{ productId: id, quantity: -1 }]
+  const reply = await driver.attempt(
+    driver.dice.pick([
+      { query: '{ products(after: "\' OR 1=1") { nodes { id } } }', refusals: ['BAD_USER_INPUT'] },
+      { query: '{ products(first: 101) { nodes { id } } }', refusals: ['BAD_USER_INPUT'] },
+      { query: '{ product(id: "nothing") { id } }', refusals: ['BAD_USER_INPUT'] },
+      { query: '{ product { id', refusals: ['GRAPHQL_PARSE_FAILED'] },
+      { ...mutationOf('likeProduct', { productId: id }, '', ['UNAUTHENTICATED']), token: 'forged' },
+      { ...mutationOf('adjustStock', { productId: id, delta: 7 }, '', ['FORBIDDEN']), token },
+      { ...mutationOf('placeOrder', { idempotencyKey: 'bad', lines }, '', ['INVALID_INPUT']), token },
+      asStaff('updateProduct', { id, price: '1.001' }, '', ['INVALID_INPUT']),
+    ]),
+  )
+  if (reply) checkReply('clean', reply, reply.code)
+}
+
+/** What a client may do next, and how often in about 2,000 times. A step is one request or several. */
+export const STEPS: [step: (driver: Driver) => Promise<unknown>, weight: number][] = [
+  [catalog.viewProduct, 600],
+  [catalog.browse, 280],
+  [catalog.search, 160],
+  [catalog.viewRanking, 100],
+  [catalog.viewSmallThings, 160],
+  [lookForArrival, 160],
+  [viewOrder, 140],
+  [viewAccount, 80],
+  [viewDraw, 80],
+  [viewAllOrders, 10],
+  [watchExpiry, 40],
+  [sendBadInput, 20],
+  [catalog.like, 60],
+  [buy, 45],
+  [enterDraw, 30],
+  [catalog.restock, 14],
+  [catalog.reprice, 8],
+  [catalog.renameBrand, 2],
+  [catalog.refreshBlog, 1],
+  [openDraw, 1],
+  [retryJob, 1],
+  [comeAndGo('product'), 2],
+  [comeAndGo('book'), 3],
+  [comeAndGo('brand'), 1],
+  [comeAndGo('blog'), 1],
+  [comeAndGo('importedBook'), 1],
+]
+
+const WEIGHTED = STEPS.flatMap(([step, weight]) => Array(weight).fill(step))
+
+export const takeStep = (driver: Driver) => driver.dice.pick(WEIGHTED)(driver)

@@ -1,0 +1,119 @@
+// The shop that the soak works on, and what it knows of each thing in it.
+import { createSigner } from 'fast-jwt'
+import { onClose } from '../../bench/support/cleanup.ts'
+import { rss, startBlogHost } from '../blogs/blog-host.ts'
+import { startProviders } from '../book-import/providers.ts'
+import { startStandIn } from '../outbound/stand-in.ts'
+import { mutationOf } from './mutation.ts'
+import type { Driver } from './driver.ts'
+import { Fact } from './ledger.ts'
+
+export const HOLD_MS = 8000
+export const SHELF_WORDS = ['harbour', 'orchard', 'lantern']
+const JWT_SECRET = 'a-secret-that-only-the-soak-uses'
+const [PRODUCTS, BRANDS, MEMBERS] = [150, 3, 100]
+
+export const range = (count: number) => [...Array(count).keys()]
+export const amountOf = (cents: number) => (cents / 100).toFixed(2)
+export const centsOf = ({ amount }) => Math.round(Number(amount) * 100)
+
+const sign = createSigner({ key: JWT_SECRET })
+export const staffToken = sign({ sub: 'staff', role: 'admin' })
+export const asStaff = (name: string, input: object, fields = '', refusals: string[] = []) => ({
+  ...mutationOf(name, input, fields, refusals),
+  token: staffToken,
+})
+
+/** A value that one client at a time replaces. */
+export const editable = (name: string, value: number) => ({ fact: new Fact(name, value), value, isBusy: false })
+
+export const members = range(MEMBERS).map((n) => {
+  const subject = `member-${n}`
+  return { subject, token: sign({ sub: subject }), likes: new Map(), lastOrder: undefined }
+})
+
+export function likeOf(member, product) {
+  if (!member.likes.has(product))
+    member.likes.set(product, editable(`${member.subject}'s like of ${product.name}`, 0))
+  return member.likes.get(product)
+}
+
+export const world = {
+  products: [],
+  productsById: new Map(),
+  brands: [],
+  orders: [],
+  promotions: [],
+  /** Products, books, brands and blogs that come during the run, and may go again. */
+  arrivals: [],
+  blog: { id: '', edition: editable("the blog's edition", 0) },
+  today: '',
+  undecidedRestocks: 0,
+  outside: undefined as unknown as Awaited<ReturnType<typeof startOutside>>,
+}
+
+export const feedOf = (edition: number) => rss([{ guid: 'only', title: `Edition ${edition}` }])
+
+async function startOutside() {
+  let deliveries = 0
+  // Some deliveries fail, so that there are jobs to retry.
+  const receiver = await startStandIn((request, response) => {
+    request.resume()
+    response.writeHead(++deliveries % 50 === 0 ? 500 : 200).end()
+  })
+  const outside = { receiver, providers: await startProviders(), blogs: await startBlogHost() }
+  for (const { stop } of Object.values(outside)) onClose(stop)
+  return outside
+}
+
+/** Starts the stand-ins for all that a gateway may call, and returns the gateways' settings. */
+export async function surroundings() {
+  const { receiver, providers, blogs } = (world.outside = await startOutside())
+  // The shop's day has just begun, so "today" is one day throughout.
+  const hoursBehind = ((new Date().getUTCHours() + 12) % 24) - 12
+  world.today = new Date(Date.now() - hoursBehind * 3_600_000).toISOString().slice(0, 10)
+  return {
+    ...providers.settings,
+    JWT_SECRET,
+    TIME_ZONE: `Etc/GMT${hoursBehind < 0 ? '' : '+'}${hoursBehind}`,
+    ORDER_HOLD_SECONDS: HOLD_MS / 1000,
+    RATE_LIMIT_PER_MINUTE: 0,
+    OUTBOUND_ALLOW: blogs.host,
+    WEBHOOK_URL: receiver.url,
+    WEBHOOK_SECRET: `whsec_${Buffer.from(JWT_SECRET).toString('base64')}`,
+  }
+}
+
+export async function stockShop(driver: Driver) {
+  const create = async (name, input, fields) => (await driver.insist(asStaff(name, input, fields))).value
+  for (const n of range(BRANDS)) {
+    const { brand } = await create('createBrand', { name: `Brand ${n} edition 0` }, 'brand { id }')
+    world.brands.push({ id: brand.id, n, edition: editable(`brand ${n}'s edition`, 0) })
+  }
+
+  for (const n of range(PRODUCTS)) {
+    // Every other product is scarce, so that buyers fight over its last units.
+    const [cents, stock] = [500 + driver.dice.below(5000), n % 2 === 0 ? 5 : 500]
+    const offer = { price: amountOf(cents), stock }
+    const word = n % 5 < 2 ? SHELF_WORDS[n % SHELF_WORDS.length] : undefined
+    const brand = word ? undefined : world.brands[n % BRANDS]
+    const name = word ? `The ${word} ${n}` : `Mug ${n}`
+    const book = { title: name, authors: ['Mira Venn'], categoryPath: ['Fiction', word], ...offer }
+    const made = word
+      ? (await create('createBook', book, 'book { id product { id } }')).book
+      : await create('createProduct', { sku: name, name, brandId: brand.id, ...offer }, 'product { id }')
+    const product = {
+      ...{ id: made.product.id, bookId: made.id, name, word, brand },
+      price: editable(`${name}'s price`, cents),
+      stock: new Fact(`${name}'s stock`, stock),
+      likes: new Fact(`${name}'s likes`),
+      sold: new Fact(`${name}'s sales`),
+    }
+    world.products.push(product)
+    world.productsById.set(product.id, product)
+  }
+
+  const { pages, url } = world.outside.blogs
+  pages['/feed'] = feedOf(0)
+  world.blog.id = (await create('subscribeBlog', { url: `${url}/feed` }, 'blog { id }')).blog.id
+}
