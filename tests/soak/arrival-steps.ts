@@ -10,7 +10,10 @@ const STAYING = 2
 /** A word of its own for each number. Digits alone are not forgiven a typing error. */
 const codeOf = (n: number) => String(7_000_000 + n)
 
-const byIsbn = (isbn: string) => ({ query: 'query ($key: String!) { bookByIsbn(isbn: $key) { isbn13 } }', key: isbn })
+const byIsbn = (isbn: string) => ({
+  query: 'query ($key: String!) { bookByIsbn(isbn: $key) { isbn13 } }',
+  key: isbn,
+})
 
 /** Each kind's `key` stands in a lookup's reply, and in the database, exactly while the thing is there. */
 const KINDS = {
@@ -23,24 +26,42 @@ const KINDS = {
   brand(n: number) {
     const key = `Maker ${codeOf(n)}`
     const lookups = [{ query: '{ brands(first: 100) { nodes { name } } }' }]
-    return { key, lookups, create: ['createBrand', { name: key }, 'made: brand { id }'], remove: 'deleteBrand' }
+    return {
+      key,
+      lookups,
+      create: ['createBrand', { name: key }, 'made: brand { id }'],
+      remove: 'deleteBrand',
+    }
   },
   blog(n: number) {
     const { pages, url } = world.outside.blogs
     pages[`/${n}`] = feedOf(n)
     const key = `${url}/${n}`
     const lookups = [{ query: '{ blogs(last: 100) { nodes { feedUrl } } }' }]
-    return { key, lookups, create: ['subscribeBlog', { url: key }, 'made: blog { id }'], remove: 'unsubscribeBlog' }
+    return {
+      key,
+      lookups,
+      create: ['subscribeBlog', { url: key }, 'made: blog { id }'],
+      remove: 'unsubscribeBlog',
+    }
   },
   book(n: number) {
     const key = isbnOf(n)
     const query = 'query ($key: String) { books(query: $key) { nodes { isbn13 } } }'
     const lookups = [byIsbn(key), { query, key: `Almanac ${codeOf(n)}`, allowanceMs: SEARCHABLE_MS }]
-    return { key, lookups, create: ['createBook', { title: `Almanac ${codeOf(n)}`, authors: [], isbn: key }, ''] }
+    return {
+      key,
+      lookups,
+      create: ['createBook', { title: `Almanac ${codeOf(n)}`, authors: [], isbn: key }, ''],
+    }
   },
   importedBook(n: number) {
     world.outside.providers.shelf.works = (query) => [work(Number(query.split(' ')[1]))]
-    return { key: isbnOf(n), lookups: [byIsbn(isbnOf(n))], create: ['importBooks', { query: `book ${n}` }, ''] }
+    return {
+      key: isbnOf(n),
+      lookups: [byIsbn(isbnOf(n))],
+      create: ['importBooks', { query: `book ${n}` }, ''],
+    }
   },
 }
 

@@ -27,7 +27,11 @@ const RULES = {
 function compare(promise: Promised, fact: Fact, stored: unknown) {
   const { least, most } = fact.range(AT_REST)
   const value = Number(stored)
-  check(promise, least <= value && value <= most, () => `${fact.name} is stored as ${value}, not from ${least} to ${most}`)
+  check(
+    promise,
+    least <= value && value <= most,
+    () => `${fact.name} is stored as ${value}, not from ${least} to ${most}`,
+  )
 }
 
 export async function audit(db: Connection) {
@@ -51,21 +55,34 @@ export async function audit(db: Connection) {
 
   const likes = await byId("SELECT CONCAT(member_id, ' ', product_id) AS id FROM likes")
   for (const member of members) {
-    for (const [{ id }, { fact }] of member.likes) compare('durable', fact, likes.has(`${member.subject} ${rowIdOf(id)}`))
+    for (const [{ id }, { fact }] of member.likes)
+      compare('durable', fact, likes.has(`${member.subject} ${rowIdOf(id)}`))
   }
 
   const orders = await byId('SELECT id, member_id, status, total, paid_at FROM orders')
-  check('exact', orders.size === world.orders.length, () => `${orders.size} orders for ${world.orders.length} placed`)
+  check(
+    'exact',
+    orders.size === world.orders.length,
+    () => `${orders.size} orders for ${world.orders.length} placed`,
+  )
   for (const { id, name, member, total, paid, fulfilled, returned } of world.orders) {
     const row = orders.get(rowIdOf(id))
-    check('durable', row?.member_id === member.subject && row.total === centsOf(total), () => `${name} is lost`)
+    check(
+      'durable',
+      row?.member_id === member.subject && row.total === centsOf(total),
+      () => `${name} is lost`,
+    )
     compare('durable', paid, Boolean(row?.paid_at))
     compare('durable', fulfilled, row?.status === 'FULFILLED')
     compare('durable', returned, RETURNED.includes(row?.status))
   }
 
-  const entries = await byId("SELECT CONCAT(promotion_id, ' ', member_id) AS id, reward_id FROM promotion_entries")
-  const rewards = await byId('SELECT promotion_id AS id, SUM(remaining) AS remaining FROM rewards GROUP BY promotion_id')
+  const entries = await byId(
+    "SELECT CONCAT(promotion_id, ' ', member_id) AS id, reward_id FROM promotion_entries",
+  )
+  const rewards = await byId(
+    'SELECT promotion_id AS id, SUM(remaining) AS remaining FROM rewards GROUP BY promotion_id',
+  )
   for (const { id, left, tickets } of world.promotions) {
     compare('exact', left, rewards.get(rowIdOf(id))?.remaining)
     for (const [{ subject }, { entered, entry }] of tickets) {
@@ -81,5 +98,6 @@ export async function audit(db: Connection) {
     UNION ALL SELECT title FROM posts WHERE blog_id = ${rowIdOf(world.blog.id)}`)
   for (const { key, isThere } of world.arrivals) compare('durable', isThere, keys.has(key))
   const editions = world.brands.map(({ n, edition }) => `Brand ${n} edition ${edition.value}`)
-  for (const key of [...editions, `Edition ${world.blog.edition.value}`]) check('durable', keys.has(key), () => `${key} is lost`)
+  for (const key of [...editions, `Edition ${world.blog.edition.value}`])
+    check('durable', keys.has(key), () => `${key} is lost`)
 }

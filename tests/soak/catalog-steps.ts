@@ -39,7 +39,11 @@ export function viewProduct(driver: Driver) {
     ['query ($id: ID!) { node(id: $id) { ... on Product { PRODUCT } } }', { id }],
     ['query ($id: ID!) { nodes(ids: [$id]) { ... on Product { PRODUCT } } }', { id }, (nodes) => nodes],
     bookId
-      ? ['query ($id: ID!) { book(id: $id) { product { PRODUCT } } }', { id: bookId }, (book) => [book.product]]
+      ? [
+          'query ($id: ID!) { book(id: $id) { product { PRODUCT } } }',
+          { id: bookId },
+          (book) => [book.product],
+        ]
       : ['query ($sku: String!) { productBySku(sku: $sku) { PRODUCT } }', { sku: name }],
   ])
   return look(driver, query, variables, productsIn)
@@ -69,7 +73,10 @@ export async function browse(driver: Driver) {
 }
 
 export function search(driver: Driver) {
-  const [word, sort] = [driver.dice.pick(SHELF_WORDS), driver.dice.pick(['RELEVANCE', 'PRICE_ASC', 'PRICE_DESC'])]
+  const [word, sort] = [
+    driver.dice.pick(SHELF_WORDS),
+    driver.dice.pick(['RELEVANCE', 'PRICE_ASC', 'PRICE_DESC']),
+  ]
   const among = world.products.filter((product) => product.word === word)
   const query = `query ($word: String, $sort: BookSort!) {
     books(query: $word, sort: $sort, first: 8) { totalCount nodes { product { PRODUCT } } } }`
@@ -88,25 +95,40 @@ export async function viewRanking(driver: Driver) {
   ])
   const reply = await driver.attempt({ query })
   if (!reply) return
-  const page = (reply.value.entries instanceof Array ? reply.value.entries : reply.value).map(({ count, product }) => {
-    const fact = world.productsById.get(product.id)[counted]
-    checkFact(reply, fact, count)
-    return fact
-  })
-  checkOrder(reply, page, world.products.map((product) => product[counted]))
+  const page = (reply.value.entries instanceof Array ? reply.value.entries : reply.value).map(
+    ({ count, product }) => {
+      const fact = world.productsById.get(product.id)[counted]
+      checkFact(reply, fact, count)
+      return fact
+    },
+  )
+  checkOrder(
+    reply,
+    page,
+    world.products.map((product) => product[counted]),
+  )
 }
 
 export async function viewSmallThings(driver: Driver) {
   const brand = driver.dice.pick(world.brands)
   const word = driver.dice.pick(SHELF_WORDS)
   const [query, check] = driver.dice.pick([
-    [`{ brand(id: "${brand.id}") { name } }`, (reply) => checkFact(reply, brand.edition.fact, editionIn(reply.value.name))],
+    [
+      `{ brand(id: "${brand.id}") { name } }`,
+      (reply) => checkFact(reply, brand.edition.fact, editionIn(reply.value.name)),
+    ],
     [
       `{ posts(blogId: "${world.blog.id}") { nodes { title } } }`,
       (reply) => checkFact(reply, world.blog.edition.fact, editionIn(reply.value.nodes[0].title)),
     ],
-    ['{ categories { children { name } } }', (reply) => checkReply('fresh', reply, reply.text.includes(word))],
-    [`{ suggestions(prefix: "the ${word.slice(0, 3)}") { text } }`, (reply) => checkReply('fresh', reply, reply.text.includes(word))],
+    [
+      '{ categories { children { name } } }',
+      (reply) => checkReply('fresh', reply, reply.text.includes(word)),
+    ],
+    [
+      `{ suggestions(prefix: "the ${word.slice(0, 3)}") { text } }`,
+      (reply) => checkReply('fresh', reply, reply.text.includes(word)),
+    ],
   ])
   const reply = await driver.attempt({ query })
   if (reply) check(reply)
@@ -126,8 +148,14 @@ async function replace(driver: Driver, edited, value: number, request, alsoMoves
 export async function like(driver: Driver) {
   const [member, product] = [driver.dice.pickSkewed(members), driver.dice.pickSkewed(world.products)]
   const wish = Number(driver.dice.chance(0.6))
-  const mutation = mutationOf(wish ? 'likeProduct' : 'unlikeProduct', { productId: product.id }, `product { ${PUBLIC} }`)
-  const reply = await replace(driver, likeOf(member, product), wish, { ...mutation, token: member.token }, [product.likes])
+  const mutation = mutationOf(
+    wish ? 'likeProduct' : 'unlikeProduct',
+    { productId: product.id },
+    `product { ${PUBLIC} }`,
+  )
+  const reply = await replace(driver, likeOf(member, product), wish, { ...mutation, token: member.token }, [
+    product.likes,
+  ])
   if (reply) checkProduct(reply, reply.value.product)
 }
 

@@ -29,12 +29,16 @@ export async function enterDraw(driver: Driver) {
   }
   const ticket = tickets.get(member)
   const refusals = ['ALREADY_ENTERED_TODAY', 'REWARDS_EXHAUSTED']
-  const request = { ...mutationOf('enterPromotion', { promotionId: id }, `entry { ${ENTRY} }`, refusals), token: member.token }
+  const request = {
+    ...mutationOf('enterPromotion', { promotionId: id }, `entry { ${ENTRY} }`, refusals),
+    token: member.token,
+  }
 
   const enter = async (sender: Driver) => {
     const reply = await sender.insist(request)
     const { entry } = reply.value
-    const settle = (write: Write, happened) => (!happened ? write.refuse() : reply.code ? write.witness(reply) : write.acknowledge(reply))
+    const settle = (write: Write, happened) =>
+      !happened ? write.refuse() : reply.code ? write.witness(reply) : write.acknowledge(reply)
     settle(ticket.entering, entry)
     settle(ticket.winning, entry?.reward)
     if (!entry) return checkFact(reply, left, 0)

@@ -7,7 +7,8 @@ import type { Instance } from './stack.ts'
 import { noteAnswer, noteFailure } from './timeline.ts'
 
 const FAILED = /"code":"(INTERNAL_SERVER_ERROR|TRY_AGAIN|SOURCE_UNAVAILABLE)"/
-const INNARDS = /stacktrace|\.[jt]s:\d+|node_modules|\/(tmp|src|dist)\/|SELECT |INSERT |UPDATE |[Pp]risma|ECONN|SQLState/
+const INNARDS =
+  /stacktrace|\.[jt]s:\d+|node_modules|\/(tmp|src|dist)\/|SELECT |INSERT |UPDATE |[Pp]risma|ECONN|SQLState/
 /** These wait for another host's rate limit, so their time says nothing about the shop. */
 const CALLS_OUT = new Set(['importBooks', 'subscribeBlog', 'refreshBlog'])
 const MAX_ATTEMPTS = 600
@@ -90,7 +91,12 @@ export class Driver {
   }
 }
 
-async function send({ pool }: Instance, { query, variables = {} }, token: string | undefined, byGet: boolean) {
+async function send(
+  { pool }: Instance,
+  { query, variables = {} },
+  token: string | undefined,
+  byGet: boolean,
+) {
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) }
   const search = byGet && new URLSearchParams({ query, variables: JSON.stringify(variables) })
   try {

@@ -54,7 +54,12 @@ function lanesOf({ instances, database, redis, openSearch }: Stack) {
 /** Spreads `count` faults over the run, whose `progress` goes from 0 to 1. Returns how many of each came. */
 export async function inflictFaults(
   stack: Stack,
-  { count, seed, progress, isTimeUp }: { count: number; seed: number; progress(): number; isTimeUp(): boolean },
+  {
+    count,
+    seed,
+    progress,
+    isTimeUp,
+  }: { count: number; seed: number; progress(): number; isTimeUp(): boolean },
 ) {
   const inflicted: Record<string, number> = {}
   const running = lanesOf(stack).map(async (faults, lane, lanes) => {

@@ -33,7 +33,8 @@ export function checkReply(promise: Promised, reply: Reply, holds: unknown, desc
   check(
     promise,
     holds,
-    () => `${field} on ${instance.name}, ${clock(sentAt)} to ${clock(receivedAt)}: ${describe().slice(0, 400)}`,
+    () =>
+      `${field} on ${instance.name}, ${clock(sentAt)} to ${clock(receivedAt)}: ${describe().slice(0, 400)}`,
   )
 }
 

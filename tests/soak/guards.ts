@@ -5,7 +5,11 @@ import { packageRoot } from '../../src/platform/package.ts'
 /** What `--without` can take out, to show that the soak notices: a compiled file, its text and the stand-in. */
 export const GUARDS = {
   'row-locks': ['platform/database/dialect.js', "raw('FOR UPDATE')", 'empty'],
-  'idempotency-keys': ['features/orders/cart.js', 'digest(memberId, idempotencyKey)', 'digest(Math.random())'],
+  'idempotency-keys': [
+    'features/orders/cart.js',
+    'digest(memberId, idempotencyKey)',
+    'digest(Math.random())',
+  ],
   'lost-log': ['platform/cache/change-log.js', 'this.isHeard && ', ''],
   'private-answers': ['graphql/context.js', 'isPrivate = true', 'isPrivate = false'],
   'search-fallback': ['features/search/opensearch/failover.js', '.catch(() => undefined)', ''],

@@ -74,11 +74,15 @@ function report(duration: number, inflicted: Record<string, number>) {
   const { excused, stalledSeconds, latency } = judgeTimeline()
   const faultCount = Object.values(inflicted).reduce((sum, count) => sum + count, 0)
   const uncalled = ROOT_FIELDS.filter((field) => !traffic.fields.has(field))
-  console.log(`Seed ${seed}: ${traffic.answered} operations and ${faultCount} faults in ${Math.round(duration)} s.`)
+  console.log(
+    `Seed ${seed}: ${traffic.answered} operations and ${faultCount} faults in ${Math.round(duration)} s.`,
+  )
   console.log(`${traffic.writes} were mutations, and ${world.orders.length} orders were placed.`)
   console.log(`Root fields that were not called: ${uncalled.join(', ') || 'none'}.`)
   console.log(`${excused} more requests failed with their instance, the database or the whole machine.`)
-  console.log(`${world.undecidedRestocks} of those were stock adjustments, which may or may not have happened.`)
+  console.log(
+    `${world.undecidedRestocks} of those were stock adjustments, which may or may not have happened.`,
+  )
   console.log(`The driver was stalled, or just after a stall, for ${stalledSeconds} s.`)
   console.table(inflicted)
   console.table(latency)

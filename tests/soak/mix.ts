@@ -9,7 +9,10 @@ import { buy, viewAccount, viewAllOrders, viewOrder, watchExpiry } from './order
 import { asStaff, members, staffToken, world } from './world.ts'
 
 async function retryJob(driver: Driver) {
-  const reply = await driver.attempt({ query: '{ failedJobs(first: 3) { nodes { id error } } }', token: staffToken })
+  const reply = await driver.attempt({
+    query: '{ failedJobs(first: 3) { nodes { id error } } }',
+    token: staffToken,
+  })
   const id = reply?.value.nodes[0]?.id ?? globalId('FailedJob', 2 ** 30)
   await driver.attempt(asStaff('retryJob', { id }, '', ['NOT_FOUND']))
 }

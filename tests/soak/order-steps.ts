@@ -15,7 +15,8 @@ export const rowIdOf = (id: string) => Number(splitGlobalId(id).key)
 const unpaid = []
 let carts = 0
 
-const units = (lines, fact: string, sign: number) => lines.map(({ product, quantity }) => [product[fact], sign * quantity] as const)
+const units = (lines, fact: string, sign: number) =>
+  lines.map(({ product, quantity }) => [product[fact], sign * quantity] as const)
 const returnOf = (order, possibleFrom?: number) =>
   new Write([...units(order.lines, 'stock', 1), [order.returned, 1]], possibleFrom)
 
@@ -49,9 +50,18 @@ async function place(driver: Driver) {
   const input = {
     idempotencyKey: name,
     lines: lines.map(({ product, quantity }) => ({ productId: product.id, quantity })),
-    shippingAddress: { recipient: member.subject, line1: '1 Quay', city: 'Port', postalCode: '1', countryCode: 'US' },
+    shippingAddress: {
+      recipient: member.subject,
+      line1: '1 Quay',
+      city: 'Port',
+      postalCode: '1',
+      countryCode: 'US',
+    },
   }
-  const request = { ...mutationOf('placeOrder', input, `order { ${ORDER} }`, ['OUT_OF_STOCK']), token: member.token }
+  const request = {
+    ...mutationOf('placeOrder', input, `order { ${ORDER} }`, ['OUT_OF_STOCK']),
+    token: member.token,
+  }
   // An impatient buyer sends it twice, and the two land on different instances.
   const senders = dice.chance(0.1) ? [driver, driver.elsewhere] : [driver]
   const replies = await Promise.all(senders.map((sender) => sender.insist(request)))
@@ -79,7 +89,10 @@ async function pay(driver: Driver, order) {
 
 async function cancel(driver: Driver, { id, member, giveBack }) {
   giveBack.possibleFrom = Math.min(giveBack.possibleFrom, performance.now())
-  const reply = await driver.insist({ ...mutationOf('cancelOrder', { id }, '', TOO_LATE), token: member.token })
+  const reply = await driver.insist({
+    ...mutationOf('cancelOrder', { id }, '', TOO_LATE),
+    token: member.token,
+  })
   if (!reply.code) giveBack.acknowledge(reply)
   return !reply.code
 }
@@ -107,7 +120,7 @@ export async function watchExpiry(driver: Driver) {
 
 /** Generous, because a killed instance's job waits for its lease. Counted in turns, which a stall cannot use up. */
 export async function awaitExpiries(driver: Driver) {
-  for (let turns = 600; unpaid.length > 0 && turns > 0; ) {
+  for (let turns = 600; unpaid.length > 0 && turns > 0;) {
     if (!(await watchExpiry(driver))) await setTimeout(200, turns--)
   }
   check('exact', unpaid.length === 0, () => `${unpaid.length} unpaid orders never expired`)
@@ -118,7 +131,8 @@ const BY_ID = [
   `query ($id: ID!) { node(id: $id) { ... on Order { ${ORDER} } } }`,
 ]
 
-const isOf = ({ subject }, shown) => shown.member.subject === subject && shown.shippingAddress.recipient === subject
+const isOf = ({ subject }, shown) =>
+  shown.member.subject === subject && shown.shippingAddress.recipient === subject
 
 function checkStatus(reply: Reply, order, { status, paidAt, total }) {
   checkFact(reply, order.paid, paidAt !== null)
@@ -131,9 +145,20 @@ export async function viewOrder(driver: Driver) {
   const { dice } = driver
   const order = world.orders.at(-1 - dice.zipf(30))
   if (!order) return
-  const token = dice.pick([order.member.token, order.member.token, staffToken, dice.pick(members).token, undefined])
+  const token = dice.pick([
+    order.member.token,
+    order.member.token,
+    staffToken,
+    dice.pick(members).token,
+    undefined,
+  ])
   const refusals = token ? [] : ['UNAUTHENTICATED']
-  const reply = await driver.attempt({ query: dice.pick(BY_ID), variables: { id: order.id }, token, refusals })
+  const reply = await driver.attempt({
+    query: dice.pick(BY_ID),
+    variables: { id: order.id },
+    token,
+    refusals,
+  })
   if (!reply) return
   const maySee = token === staffToken || token === order.member.token
   checkReply('private', reply, maySee ? reply.value && isOf(order.member, reply.value) : !reply.value)
@@ -142,13 +167,21 @@ export async function viewOrder(driver: Driver) {
 
 function checkNewest(reply: Reply, order, nodes) {
   if (!order || order.placed.range(reply).least === 0) return
-  checkReply('fresh', reply, nodes[0] && rowIdOf(nodes[0].id) >= rowIdOf(order.id), () => `${order.name} is missing`)
+  checkReply(
+    'fresh',
+    reply,
+    nodes[0] && rowIdOf(nodes[0].id) >= rowIdOf(order.id),
+    () => `${order.name} is missing`,
+  )
   const shown = nodes.find(({ id }) => id === order.id)
   if (shown) checkStatus(reply, order, shown)
 }
 
 export async function viewAllOrders(driver: Driver) {
-  const reply = await driver.attempt({ query: `{ orders(first: 5) { nodes { ${ORDER} } } }`, token: staffToken })
+  const reply = await driver.attempt({
+    query: `{ orders(first: 5) { nodes { ${ORDER} } } }`,
+    token: staffToken,
+  })
   if (reply) for (const order of world.orders.slice(-30)) checkNewest(reply, order, reply.value.nodes)
 }
 
@@ -160,9 +193,11 @@ export async function viewAccount(driver: Driver) {
   if (!reply) return
   const { subject, orders, likedProducts, promotionEntries } = reply.value
   const subjects = [subject, ...promotionEntries.nodes.map((entry) => entry.member.subject)]
-  const isOwn = subjects.every((shown) => shown === member.subject) && orders.nodes.every((shown) => isOf(member, shown))
+  const isOwn =
+    subjects.every((shown) => shown === member.subject) && orders.nodes.every((shown) => isOf(member, shown))
   checkReply('private', reply, isOwn)
   if (!isOwn) return
   checkNewest(reply, member.lastOrder, orders.nodes)
-  for (const { id } of likedProducts.nodes) checkFact(reply, likeOf(member, world.productsById.get(id)).fact, 1)
+  for (const { id } of likedProducts.nodes)
+    checkFact(reply, likeOf(member, world.productsById.get(id)).fact, 1)
 }

@@ -25,7 +25,11 @@ export const asStaff = (name: string, input: object, fields = '', refusals: stri
 })
 
 /** A value that one client at a time replaces. */
-export const editable = (name: string, value: number) => ({ fact: new Fact(name, value), value, isBusy: false })
+export const editable = (name: string, value: number) => ({
+  fact: new Fact(name, value),
+  value,
+  isBusy: false,
+})
 
 export const members = range(MEMBERS).map((n) => {
   const subject = `member-${n}`
