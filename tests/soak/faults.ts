@@ -2,9 +2,12 @@ import { execFile } from 'node:child_process'
 import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { Dice } from '../../seeds/large/dice.ts'
+import { viewProduct } from './catalog-steps.ts'
+import { Driver } from './driver.ts'
 import { clock } from './findings.ts'
-import type { Service, Stack } from './stack.ts'
+import type { Instance, Service, Stack } from './stack.ts'
 import { mark, TROUBLE } from './timeline.ts'
+import { range } from './world.ts'
 
 /** How long after its repair a fault still counts: pools reconnect and breakers close meanwhile. */
 const AFTERMATH_MS = 2000
@@ -21,6 +24,16 @@ async function freeze({ server }: Service, dice: Dice) {
   server.process.kill('SIGSTOP')
   await outage(dice)
   server.process.kill('SIGCONT')
+}
+
+/** Reads wait at its door as it wakes, which is when its cache is most out of date. */
+async function pause(instance: Instance, dice: Dice) {
+  instance.server.process.kill('SIGSTOP')
+  await outage(dice)
+  const reads = range(24).map(() => viewProduct(new Driver(instance, instance, new Dice(dice.below(2 ** 31)))))
+  await setTimeout(100)
+  instance.server.process.kill('SIGCONT')
+  await Promise.all(reads)
 }
 
 const emptyRedis = ({ server }: Service) => promisify(execFile)('redis-cli', ['-u', server.url, 'FLUSHALL'])
@@ -40,14 +53,16 @@ function lanesOf({ instances, database, redis, openSearch }: Stack) {
     { name: `${service.name} emptied`, targets: [service], inflict: empty },
     { name: `${service.name} killed`, targets: [service], inflict: restart },
   ]
+  const [frozen, emptied, killed] = helper(openSearch, emptyOpenSearch)
   return [
     [
-      { name: 'instance paused', targets: instances, inflict: freeze },
+      { name: 'instance paused', targets: instances, inflict: pause },
       { name: 'database restarted', targets: [database], inflict: restartDatabase },
       { name: 'instance killed', targets: instances, inflict: restart },
     ],
     helper(redis, emptyRedis),
-    helper(openSearch, emptyOpenSearch),
+    // It is slow to start, and would otherwise be down for much of the run.
+    [frozen, emptied, killed, frozen, emptied, frozen, emptied, frozen],
   ]
 }
 

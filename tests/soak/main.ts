@@ -51,10 +51,12 @@ async function soak() {
 
   const startedAt = performance.now()
   const elapsed = () => (performance.now() - startedAt) / 1000
-  const progress = () => Math.max(traffic.answered / operations, elapsed() / seconds)
+  let lastSecond = seconds
+  process.on('SIGUSR2', () => (lastSecond = elapsed()))
+  const progress = () => Math.max(traffic.answered / operations, elapsed() / lastSecond)
   const ticker = setInterval(() => console.error(`${traffic.answered} operations`), 30_000)
   let inflicted
-  const isTimeUp = () => elapsed() >= seconds
+  const isTimeUp = () => elapsed() >= lastSecond
   await Promise.all([
     inflictFaults(stack, { count: faults, seed, progress, isTimeUp }).then((counts) => (inflicted = counts)),
     ...drivers.map(async (driver) => {
@@ -84,7 +86,7 @@ function report(duration: number, inflicted: Record<string, number>) {
     `${world.undecidedRestocks} of those were stock adjustments, which may or may not have happened.`,
   )
   console.log(`The driver was stalled, or just after a stall, for ${stalledSeconds} s.`)
-  console.table(inflicted)
+  console.log(`Faults: ${Object.entries(inflicted).map(([name, count]) => `${count} ${name}`).join(', ')}.`)
   console.table(latency)
   for (const [promise, { checks, broken }] of Object.entries(findings)) {
     const verdict = broken > 0 ? 'BROKEN' : checks > 0 ? 'kept' : 'not judged'
