@@ -78,10 +78,12 @@ export function search(driver: Driver) {
     driver.dice.pick(['RELEVANCE', 'PRICE_ASC', 'PRICE_DESC']),
   ]
   const among = world.products.filter((product) => product.word === word)
-  const query = `query ($word: String, $sort: BookSort!) {
-    books(query: $word, sort: $sort, first: 8) { totalCount nodes { product { PRODUCT } } } }`
+  const query = `query ($word: String, $sort: BookSort!, $maxPrice: Decimal) {
+    books(query: $word, sort: $sort, filter: { maxPrice: $maxPrice }, first: 8) { totalCount nodes { product { PRODUCT } } } }`
   const productsIn = ({ nodes }) => nodes.map(({ product }) => product)
-  return look(driver, query, { word, sort }, productsIn, (reply, page) => {
+  // A limit above every price changes no result, but takes the search past the caches.
+  const maxPrice = driver.dice.chance(0.3) ? String(100 + driver.dice.below(100_000)) : undefined
+  return look(driver, query, { word, sort, maxPrice }, productsIn, (reply, page) => {
     checkReply('fresh', reply, reply.value.totalCount === among.length && page.length === 8)
     inOrder(sort, among, SEARCHABLE_MS)(reply, page)
   })

@@ -30,7 +30,9 @@ async function freeze({ server }: Service, dice: Dice) {
 async function pause(instance: Instance, dice: Dice) {
   instance.server.process.kill('SIGSTOP')
   await outage(dice)
-  const reads = range(24).map(() => viewProduct(new Driver(instance, instance, new Dice(dice.below(2 ** 31)))))
+  const reads = range(24).map(() =>
+    viewProduct(new Driver(instance, instance, new Dice(dice.below(2 ** 31)))),
+  )
   await setTimeout(100)
   instance.server.process.kill('SIGCONT')
   await Promise.all(reads)

@@ -80,13 +80,18 @@ function report(duration: number, inflicted: Record<string, number>) {
     `Seed ${seed}: ${traffic.answered} operations and ${faultCount} faults in ${Math.round(duration)} s.`,
   )
   console.log(`${traffic.writes} were mutations, and ${world.orders.length} orders were placed.`)
+  console.log(`${traffic.clusterSearches} searches were sent to OpenSearch.`)
   console.log(`Root fields that were not called: ${uncalled.join(', ') || 'none'}.`)
   console.log(`${excused} more requests failed with their instance, the database or the whole machine.`)
   console.log(
     `${world.undecidedRestocks} of those were stock adjustments, which may or may not have happened.`,
   )
   console.log(`The driver was stalled, or just after a stall, for ${stalledSeconds} s.`)
-  console.log(`Faults: ${Object.entries(inflicted).map(([name, count]) => `${count} ${name}`).join(', ')}.`)
+  console.log(
+    `Faults: ${Object.entries(inflicted)
+      .map(([name, count]) => `${count} ${name}`)
+      .join(', ')}.`,
+  )
   console.table(latency)
   for (const [promise, { checks, broken }] of Object.entries(findings)) {
     const verdict = broken > 0 ? 'BROKEN' : checks > 0 ? 'kept' : 'not judged'

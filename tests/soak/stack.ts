@@ -10,22 +10,24 @@ import { onClose } from '../../bench/support/cleanup.ts'
 import { startDatabase } from '../support/mysql-server.ts'
 import { startOpenSearch } from '../support/opensearch.ts'
 import { scratchFolder, startProcess, startRedis, type Server } from '../support/servers.ts'
+import { traffic } from './driver.ts'
 import { check } from './findings.ts'
 import { copyOfGateway } from './guards.ts'
 
 export class Service {
   server!: Server
   isUp = false
+  private launching: Promise<Server> | undefined
 
   constructor(
     readonly name: string,
     private readonly launch: () => Promise<Server>,
   ) {
-    onClose(() => this.server && this.stop())
+    onClose(async () => (await this.launching?.catch(() => {})) && this.stop())
   }
 
   async start() {
-    this.server = await this.launch()
+    this.server = await (this.launching = this.launch())
     this.isUp = true
     this.server.process.on('exit', () => check('available', !this.isUp, () => `${this.name} ended by itself`))
     return this
@@ -98,6 +100,7 @@ export async function startStack(settings: object, withoutGuards: string[], logF
 async function steadyAddress(service: Service) {
   const front = createServer({ noDelay: true }, (client) => {
     if (!service.isUp) return client.destroy()
+    client.on('data', (bytes) => (traffic.clusterSearches += Number(bytes.includes('/_search'))))
     pipeline(client, connect({ host: '127.0.0.1', port: portOf(service), noDelay: true }), client, () => {})
   })
   await once(front.listen(0, '127.0.0.1'), 'listening')
