@@ -1,13 +1,21 @@
 // Search against the usual ways to do it, at twenty times the size, and while OpenSearch fails.
 import { deepStrictEqual } from 'node:assert'
+import { execFileSync } from 'node:child_process'
 import { setTimeout } from 'node:timers/promises'
 import { request } from 'undici'
 import { scoped } from '../support/cleanup.ts'
+import { dataset } from '../support/dataset.ts'
 import { ask, expectSameAnswers, median, race, type Request } from '../support/load.ts'
 import { isWanted } from '../support/options.ts'
 import { peakMegabytes, startPeer, startShelfgate, type Contender } from '../support/processes.ts'
 import { figure, printResults, printTable, target } from '../support/report.ts'
-import { addStockIndex, booksOnMariadb, booksOnSqlite, withOpenSearch } from '../support/search-data.ts'
+import {
+  addStockIndex,
+  booksOnMariadb,
+  booksOnSqlite,
+  openSearchBeside,
+  withOpenSearch,
+} from '../support/search-data.ts'
 import { LARGE, ON_MARIADB, SMALL } from '../support/search-data.ts'
 import { allKinds, booksRequest, englishKinds, mixOf, usualKinds } from '../support/search-requests.ts'
 import { detailRequests, suggestionRequests } from '../support/search-requests.ts'
@@ -18,7 +26,7 @@ export async function prepare() {
   if (isWanted('growth sqlite')) await scoped(() => booksOnSqlite(LARGE))
   if (isWanted('mariadb')) await scoped(booksOnMariadb)
   if (isWanted('stock'))
-    await scoped(async () => addStockIndex((await withOpenSearch(await booksOnSqlite(SMALL))).env))
+    await scoped(async () => addStockIndex((await openSearchBeside(await booksOnSqlite(SMALL))).env))
   if (isWanted('growth opensearch')) await scoped(async () => withOpenSearch(await booksOnSqlite(LARGE)))
 }
 
@@ -56,7 +64,7 @@ async function raceMariadb() {
 
 async function raceStockOpenSearch() {
   const embedded = await booksOnSqlite(SMALL)
-  const { env } = await withOpenSearch(embedded)
+  const { env } = await openSearchBeside(embedded)
   await addStockIndex(env)
   const contenders = [
     await startShelfgate(embedded, 'Shelfgate on SQLite'),
@@ -65,8 +73,8 @@ async function raceStockOpenSearch() {
   await expectSameBooks(...contenders)
   const plainKinds = Object.values(usualKinds).slice(0, 3)
   for (const [what, kinds, warmUpSeconds] of [
-    ['Words alone', plainKinds, 15],
-    ['Words, filters and sorts', usualKinds, 5],
+    ['Words alone', plainKinds, 12],
+    ['Words, filters and sorts', usualKinds, 4],
   ]) {
     const requests = (round) => mixOf(kinds, round === 0 ? 100_000 : 20_000)
     const [ours, peer] = await race(contenders, requests, {
@@ -96,6 +104,8 @@ async function compareSizes(engine: string, settingsOf) {
   for (const size of [SMALL, LARGE]) {
     await scoped(async () => {
       const env = await settingsOf(size)
+      // The figures are of a catalog that the system holds in memory.
+      execFileSync('cat', [`${env.DATA_DIR}/shop.db`], { stdio: 'ignore' })
       const gateway = await startShelfgate(env)
       if (env.OPENSEARCH_URL) {
         await expectSameAnswers(
@@ -155,7 +165,7 @@ async function compareSuggestions() {
 
 /** Any request that fails ends the run. */
 async function failUnderLoad() {
-  const { env, server } = await withOpenSearch(await booksOnSqlite(SMALL))
+  const { env, server } = await withOpenSearch(await dataset('search-outage', 'sqlite', ['--books', '20000']))
   const { url } = await startShelfgate(env)
   const kinds = Object.values(usualKinds)
   const rows = []

@@ -5,8 +5,6 @@ import Database from 'libsql'
 import { startOpenSearch } from '../../tests/support/opensearch.ts'
 import { onClose } from './cleanup.ts'
 import { dataset, shelfgate } from './dataset.ts'
-import { options } from './options.ts'
-import { ON_CLIENT_CORE } from './processes.ts'
 
 export const SMALL = 500_000
 export const LARGE = Number(process.env.LARGE_BOOKS ?? 10_000_000)
@@ -17,16 +15,20 @@ type Env = Record<string, string>
 /** A multiple of `SMALL` books. Those beyond the first `SMALL` are copies, which take a fifth of the time. */
 export async function booksOnSqlite(size: number): Promise<Env> {
   const seeded = await dataset(`search-${SMALL}`, 'sqlite', ['--books', String(SMALL)])
-  if (size === SMALL) return seeded
   const env = { ...seeded, DATA_DIR: seeded.DATA_DIR!.replace(/\d+-sqlite$/, `${size}-sqlite`) }
   const file = `${env.DATA_DIR}/shop.db`
-  if (existsSync(file) && statSync(file).birthtimeMs > statSync(`${seeded.DATA_DIR}/seeded`).mtimeMs)
-    return env
-  rmSync(env.DATA_DIR, { recursive: true, force: true })
-  mkdirSync(env.DATA_DIR)
-  copyFileSync(`${seeded.DATA_DIR}/shop.db`, `${file}.part`)
-  multiply(`${file}.part`, size / SMALL)
-  renameSync(`${file}.part`, file)
+  const isBuilt = existsSync(file) && statSync(file).mtimeMs > statSync(`${seeded.DATA_DIR}/seeded`).mtimeMs
+  if (size > SMALL && !isBuilt) {
+    rmSync(env.DATA_DIR, { recursive: true, force: true })
+    mkdirSync(env.DATA_DIR)
+    copyFileSync(`${seeded.DATA_DIR}/shop.db`, `${file}.part`)
+    multiply(`${file}.part`, size / SMALL)
+    renameSync(`${file}.part`, file)
+  }
+  // A gateway would do this in the background, in the middle of a measurement.
+  await once(env, 'compacted', async () => {
+    new Database(file).exec("INSERT INTO search_postings (search_postings) VALUES ('optimize')")
+  })
   return env
 }
 
@@ -54,7 +56,6 @@ function multiply(file: string, times: number): void {
     }
     for (const { sql } of indexes) database.exec(sql)
   }
-  // One copy at a time, so that FTS5 is left with overlapping segments, as after any import.
   for (let copy = 1; copy < times; copy++) {
     database.exec(`
       INSERT INTO search_postings (rowid, terms)
@@ -79,15 +80,18 @@ export async function booksOnMariadb(): Promise<Env> {
   return env
 }
 
-/** An OpenSearch that holds the shop's index. */
-export async function withOpenSearch(env: Env) {
+export async function openSearchBeside(env: Env) {
   const server = await startOpenSearch({
     folder: `${env.DATA_DIR}/opensearch`,
     javaOptions: '-Xms2g -Xmx2g',
-    prefix: options.prepare ? [] : ON_CLIENT_CORE,
   })
   onClose(() => server.stop('SIGKILL'))
-  const settings = { ...env, OPENSEARCH_URL: server.url }
+  return { env: { ...env, OPENSEARCH_URL: server.url }, server }
+}
+
+/** An OpenSearch that holds the shop's index. */
+export async function withOpenSearch(env: Env) {
+  const { env: settings, server } = await openSearchBeside(env)
   await once(env, 'opensearch-built', async () => {
     await shelfgate(['reindex', '--opensearch-only'], settings)
     await fetch(`${server.url}/_flush`, { method: 'POST' })

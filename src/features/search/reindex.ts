@@ -59,10 +59,10 @@ async function rebuildClusterIndex(shop: Shop, report: Report): Promise<void> {
   try {
     const total = await lastProductId(shop)
     await checkIndexes(shop)
-    await beginBuild(shop)
+    const name = await beginBuild(shop)
     for (let done; (done = await continueBuild(shop)) !== null;) report(done, total)
     while (await sendQueue(shop));
-    if (!(await shop.db.searchState.findUnique({ where: { role: 'live' } }))) {
+    if (!(await shop.db.searchState.findFirst({ where: { role: 'live', name } }))) {
       throw new Error('the new index was lost.')
     }
   } catch (error) {

@@ -3,14 +3,17 @@ import { lockNextProducts } from '../lock-next-products.ts'
 import { searchTags } from '../search.ts'
 import { createIndex, deleteIndexes, refresh, sendDocuments } from './cluster.ts'
 
-/** Begins the next index beside the live one, unless it is begun. From here on, writes are queued for it. */
-export async function beginBuild(shop: Shop): Promise<void> {
+/** Returns the next index, which this begins beside the live one if need be. From then on it gets every write. */
+export async function beginBuild(shop: Shop): Promise<string> {
   const { db, dialect } = shop
-  if (await db.searchState.findUnique({ where: { role: 'next' } })) return
+  const begun = await db.searchState.findUnique({ where: { role: 'next' } })
+  if (begun) return begun.name
   const name = await createIndex(shop)
   const added =
     await db.$executeRaw`${dialect.insertIgnore} search_state (role, name) VALUES ('next', ${name})`
-  if (added === 0) await deleteIndexes(shop, (alias) => alias === name)
+  if (added > 0) return name
+  await deleteIndexes(shop, (alias) => alias === name)
+  return beginBuild(shop)
 }
 
 /** Copies one batch to the next index, or makes it the live one. Returns the id reached, or null at the end. */
