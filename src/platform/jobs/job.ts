@@ -10,7 +10,7 @@ const ROWS_PER_INSERT = 1000
 const DEFAULT_RETRIES = [{ seconds: 2 }, { seconds: 30 }, { minutes: 5 }, { minutes: 30 }, { hours: 2 }]
 
 /** Tells this process's worker of new work, so that it need not wait for its next poll. */
-export const doorbell = perShop(() => new EventEmitter<{ ring: [] }>())
+export const doorbell = perShop(() => new EventEmitter<{ ring: [jobs: number] }>())
 
 /** A failure whose message staff may read. Of other errors, only the log has the details. */
 export class JobFailure extends Error {
@@ -80,7 +80,7 @@ export class Job<Payload> extends JobKind {
         .slice(start, start + ROWS_PER_INSERT)
         .map((payload) => ({ name: this.name, payload: JSON.stringify(payload), run_at: runAt }))
       await tx.db.$executeRaw`INSERT INTO jobs ${valuesOf(rows)}`
-      tx.afterCommit(() => doorbell(tx.shop).emit('ring'))
+      tx.afterCommit(() => doorbell(tx.shop).emit('ring', rows.length))
     }
   }
 }

@@ -18,6 +18,8 @@ import { doorbell, ScheduledJob, type JobKind } from './job.ts'
 const POLL_MS = 250
 /** The least time between two rounds, in which outcomes gather for one commit. */
 const REST_MS = 10
+/** More new jobs than this in one round are a rush. Its requests come first, so rounds slow down to the poll's pace. */
+const RUSH_JOBS = 50
 /** When the shop closes, running jobs get this long to finish, and as long again to heed their signal. */
 const GRACE_MS = 2000
 
@@ -28,6 +30,7 @@ export class Worker {
   private readonly outcomes: Outcome[] = []
   private readonly closing = new AbortController()
   private renewedAt = 0
+  private arrivals = 0
   private claiming = true
   private stopped = false
   private wake = (): void => {}
@@ -44,7 +47,10 @@ export class Worker {
     const schedules = kinds.filter((kind) => kind instanceof ScheduledJob)
     await shop.write((tx) => planSchedules(tx, schedules))
     const worker = new Worker(shop, kinds)
-    doorbell(shop).on('ring', () => worker.wake())
+    doorbell(shop).on('ring', (jobs) => {
+      worker.arrivals += jobs
+      worker.wake()
+    })
     const working = worker.work()
     shop.onClose(() => worker.stop(working))
   }
@@ -54,7 +60,9 @@ export class Worker {
       const woken = new Promise<void>((resolve) => (this.wake = resolve))
       const poll = setTimeout(this.wake, POLL_MS)
       await this.round()
-      await Promise.all([woken, sleep(REST_MS)])
+      const rest = this.arrivals > RUSH_JOBS ? POLL_MS : REST_MS
+      this.arrivals = 0
+      await Promise.all([woken, sleep(rest)])
       clearTimeout(poll)
     }
   }
