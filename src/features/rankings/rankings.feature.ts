@@ -3,12 +3,12 @@ import { productSaved } from '../catalog/catalog.events.ts'
 import { countLikes, pruneLikeGains } from './count-likes.ts'
 import { countSales } from './count-sales.ts'
 import { RankingResolver } from './ranking.resolver.ts'
-import { SHELVES_TAG } from './ranking.tags.ts'
+import { SECTIONS_TAG } from './ranking.tags.ts'
 import { noticeTimeZone, settleAfterMove, settleNightly } from './settle.ts'
 
 export const rankings: Feature = {
   resolvers: [RankingResolver],
-  listeners: [countSales, countLikes, productSaved.listen((tx) => tx.touch(SHELVES_TAG))],
+  listeners: [countSales, countLikes, productSaved.listen((tx) => tx.touch(SECTIONS_TAG))],
   jobs: [settleNightly, settleAfterMove, pruneLikeGains],
   start: (shop) => shop.write(noticeTimeZone),
 }

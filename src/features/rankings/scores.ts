@@ -1,7 +1,7 @@
 import type { Context } from '../../graphql/context.ts'
 import type { Queries } from '../../platform/database/database.ts'
 import type { Dialect } from '../../platform/database/dialect.ts'
-import { raw, type Sql } from '../../platform/database/sql.ts'
+import { raw, sql, type Sql } from '../../platform/database/sql.ts'
 import { productById } from '../catalog/catalog.loaders.ts'
 import type { RankingEntry } from './ranking.types.ts'
 
@@ -41,4 +41,9 @@ export async function toEntries(ctx: Context, scores: Score[]): Promise<RankingE
 /** A join that reads its left side first, whatever the planner's statistics say. */
 export function thenJoin(dialect: Dialect): Sql {
   return raw(dialect.name === 'mysql' ? 'STRAIGHT_JOIN' : 'CROSS JOIN')
+}
+
+/** Joins by the primary key. With old statistics, MySQL may read a whole range again for each row. */
+export function thenLookUp(dialect: Dialect, table: string): Sql {
+  return sql`${thenJoin(dialect)} ${dialect.name === 'mysql' ? dialect.indexed(table, 'PRIMARY') : raw(table)}`
 }

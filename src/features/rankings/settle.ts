@@ -67,7 +67,8 @@ export async function settle(shop: Shop, signal?: AbortSignal): Promise<void> {
       for (let id = 0; id < lastId; id += PRODUCTS_PER_STEP) await step((tx) => addUp(tx, period, parts, id))
     }
   }
-  await step((tx) => tx.db.settlement.updateMany({ data: { settledTo: addDays(today, -1), corrected: 0 } }))
+  const data = { settledTo: addDays(today, -1), corrected: 0 }
+  await step((tx) => tx.db.settlement.updateMany({ where: { zone: shop.calendar.zone }, data }))
 }
 
 /** Yesterday at least. A full recount has a margin for what another time zone's days left behind. */

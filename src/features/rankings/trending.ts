@@ -8,7 +8,7 @@ import { catalogTags } from '../catalog/catalog.tags.ts'
 import { datesUpTo } from './periods.ts'
 import { LIKE_GAINS_TAG } from './ranking.tags.ts'
 import { MAX_TRENDING_DAYS, type RankingEntry, type TrendingArgs } from './ranking.types.ts'
-import { areFew, selectScores, thenJoin, toEntries, type Score } from './scores.ts'
+import { areFew, selectScores, thenLookUp, toEntries, type Score } from './scores.ts'
 
 /** How far down each day's list to look, in multiples of the entries wanted, before adding up everything. */
 const DEPTHS = [4, 64]
@@ -89,8 +89,8 @@ function sumGains(
   return selectScores(
     db,
     sql`SELECT id, SUM(amount) AS score FROM (${candidates}) AS candidates
-      ${thenJoin(dialect)} products ON id = candidate
-      ${thenJoin(dialect)} like_gains ON product_id = candidate
+      ${thenLookUp(dialect, 'products')} ON id = candidate
+      ${thenLookUp(dialect, 'like_gains')} ON product_id = candidate
       WHERE ${within(dates)} AND deleted = 0 ${brandId === null ? empty : sql`AND brand_id = ${brandId}`}
       GROUP BY id HAVING score > 0 ORDER BY score DESC, id LIMIT ${first}`,
   )
