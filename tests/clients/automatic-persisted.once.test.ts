@@ -31,13 +31,13 @@ it('registers nothing under a wrong hash or version, and no invalid text', async
 
 it('forgets old texts in a flood, and takes the same registration again', async () => {
   const shop = await startShop()
-  await post(shop, { query, ...byHash(query) })
+  await get(shop, { query, ...byHash(query) })
   for (let index = 0; index < 80; index++) {
     const query = `{ __typename } # ${index}`.padEnd(60_000)
     await post(shop, { query, ...byHash(query) })
   }
   expect((await post(shop, byHash(query))).code).toBe(NOT_FOUND)
-  await post(shop, { query, ...byHash(query) })
+  await get(shop, { query, ...byHash(query) })
   expect((await post(shop, byHash(query))).data).toEqual(data)
 })
 

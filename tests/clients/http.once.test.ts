@@ -50,7 +50,8 @@ describe('a request', () => {
     const shop = await startShop()
     const url = `${shop.url}?${queryString({ query })}`
     const body = JSON.stringify({ query })
-    await Promise.all([get(shop, { query }), post(shop, body)])
+    // The answer to a POST is cached from its second sighting.
+    await Promise.all([get(shop, { query }), post(shop, body), post(shop, body)])
 
     expect(await call(url)).toMatchObject({ status: 400, code: 'BAD_REQUEST' })
     expect((await call(url, { headers: { 'content-type': 'Text/Plain; a=application/json' } })).status).toBe(
