@@ -24,7 +24,8 @@ async function loop(atOnce) {
   const query = (sql, values) => (statements++, db.query(sql, values))
   const run = (sql, values) => (statements++, db.run(sql, values))
 
-  async function savePost(blogId, { guidKey, linkKey, digest, publishedAt, title, url, contentHtml }) {
+  async function savePost(blogId, { guidKey, linkKey, digest, content }) {
+    const { publishedAt, title, url, contentHtml } = content
     const [stored] = await query('SELECT id, digest FROM posts WHERE blog_id = ? AND guid_key = ?', [
       blogId,
       guidKey,
@@ -45,7 +46,8 @@ async function loop(atOnce) {
     const { statusCode, headers, body } = await request(url, { headers: { 'if-none-match': etag } })
     const bytes = await body.bytes()
     if (statusCode === 200) {
-      for (const post of readPage({ body: bytes, url, zone: 'UTC' }).feed.posts) await savePost(id, post)
+      for (const post of readPage({ body: bytes, url, zone: 'UTC', knownDigests: new Set() }).feed.posts)
+        await savePost(id, post)
     }
     await run('UPDATE blogs SET etag = ?, collected_at = ? WHERE id = ?', [
       headers.etag ?? etag,

@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os'
 import { setTimeout } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
+import { globalId } from '../../src/graphql/relay/global-id.ts'
 import { startProviders, work } from '../../tests/book-import/providers.ts'
 import { Client } from '../../tests/support/client.ts'
 import { startProcess } from '../../tests/support/servers.ts'
@@ -32,7 +33,7 @@ const pathOf = (file: string) => fileURLToPath(new URL(file, import.meta.url))
 const shopOf = (engine: Engine) => dataset('blogs', engine, ['--products', '10000'])
 
 export async function prepare() {
-  for (const engine of ENGINES) await scoped(() => shopOf(engine))
+  for (const engine of ENGINES) await scoped(() => subscribeAll(engine))
 }
 
 export async function run() {
@@ -67,16 +68,26 @@ async function subscribeAll(engine: Engine) {
   const env = { ...(await shopOf(engine)), OUTBOUND_ALLOW: standIns.url, PATH: process.env.PATH }
   const db = await connect(env)
   onClose(db.close)
+  // The blogs and posts stay from run to run, but the stand-ins' ports change.
+  const isNew = (await db.query('SELECT id FROM posts LIMIT 1')).length === 0
   await db.transaction(async ({ run }) => {
-    for (const table of ['posts', 'blogs']) await run(`DELETE FROM ${table}`)
+    await run('DELETE FROM posts WHERE blog_id > ?', [BLOGS])
+    await run('DELETE FROM blogs WHERE id > ?', [isNew ? 0 : BLOGS])
     for (let blog = 0; blog < BLOGS; blog++) {
-      const columns = 'title, feed_url, feed_key, platform, body_digest, collected_at, paused_at, pause_ms'
-      const values = [`http://${hosts[blog % HOSTS]}/${blog}`, String(blog)]
-      await run(`INSERT INTO blogs (${columns}) VALUES ('', ?, ?, 'OTHER', '', 0, 0, 0)`, values)
+      const columns =
+        'title, feed_url, id, feed_key, platform, body_digest, collected_at, paused_at, pause_ms'
+      const values = [`http://${hosts[blog % HOSTS]}/${blog}`, blog + 1]
+      await (isNew
+        ? run(`INSERT INTO blogs (${columns}) VALUES ('', ?, ?, ?, 'OTHER', '', 0, 0, 0)`, [
+            ...values,
+            String(blog),
+          ])
+        : run('UPDATE blogs SET feed_url = ? WHERE id = ?', values))
     }
   })
 
-  let day = -1
+  const [{ posts }] = await db.query('SELECT COUNT(*) AS posts FROM posts')
+  let day = isNew ? -1 : Math.ceil((posts - BLOGS * POSTS) / (BLOGS / 20))
   const nextDay = () => fetch(`http://${hosts[0]}/day/${++day}`)
   async function expectAllPosts() {
     const expected = Array.from({ length: BLOGS }, (_, blog) => POSTS + postsGained(blog, day)).flatMap(
@@ -99,10 +110,11 @@ async function subscribeAll(engine: Engine) {
     await expectAllPosts()
     return JSON.parse(stdout)
   }
-  return { env, db, hosts, nextDay, expectAllPosts, timeRound, firstRound: await timeRound() }
+  if (isNew) await timeRound()
+  return { env, db, hosts, nextDay, expectAllPosts, timeRound }
 }
 
-async function compareRounds(engine: Engine, { timeRound, firstRound }) {
+async function compareRounds(engine: Engine, { timeRound }) {
   const rounds = []
   for (let round = 0; round < options.rounds; round++) rounds.push(await timeRound())
   const ours = {
@@ -115,7 +127,6 @@ async function compareRounds(engine: Engine, { timeRound, firstRound }) {
     Shelfgate: ours,
     'The loop, ten blogs at a time': tenAtATime,
     ...(oneAtATime && { 'The loop, one blog at a time': oneAtATime }),
-    'Shelfgate, when all 20,000 posts are new': firstRound,
   })
   printTable(
     `A round on ${engine}`,
@@ -154,21 +165,21 @@ async function storefrontDuringRounds(engine: Engine, { env, db, hosts, nextDay,
   }
 
   await planRound(Number.MAX_SAFE_INTEGER)
+  // The first outbound request of a process loads the client.
+  const staff = new Client(url, STAFF)
+  await staff.mutate('refreshBlog', { id: globalId('Blog', 1) })
   await steadily(
     url,
     1000,
     () => unseenList(products, sent++),
     () => setTimeout(2000),
   )
-  await round()
-  const [quiet, busy]: number[][] = [[], []]
-  for (let n = 0; n < options.rounds; n++) {
-    quiet!.push(...(await loadDuring(() => setTimeout(options.seconds * 1000))))
-    busy!.push(...(await round()))
-  }
+  await loadDuring(() => setTimeout(2000))
+  const quiet = await loadDuring(() => setTimeout(6000))
+  const busy = await round()
   await expectAllPosts()
   const largest = await loadDuring(async () => {
-    const { userErrors } = await new Client(url, STAFF).mutate('subscribeBlog', {
+    const { userErrors } = await staff.mutate('subscribeBlog', {
       url: `http://${hosts[0]}/largest`,
     })
     deepStrictEqual(userErrors, [])
@@ -176,7 +187,7 @@ async function storefrontDuringRounds(engine: Engine, { env, db, hosts, nextDay,
 
   printTable(
     `The storefront at ${STOREFRONT_RATE} requests a second on ${engine} (peak memory ${peakMegabytes(pid)} MB)`,
-    Object.entries({ Nothing: quiet!, 'A round': busy!, 'A feed of 5 MB': largest }).map(
+    Object.entries({ Nothing: quiet, 'A round': busy, 'A feed of 5 MB': largest }).map(
       ([Meanwhile, times]) => ({
         Meanwhile,
         Requests: times.length,
@@ -186,7 +197,7 @@ async function storefrontDuringRounds(engine: Engine, { env, db, hosts, nextDay,
       }),
     ),
   )
-  target('the p99 during a round over the p99 without', percentile(busy!, 0.99) / percentile(quiet!, 0.99), {
+  target('the p99 during a round over the p99 without', percentile(busy, 0.99) / percentile(quiet, 0.99), {
     atMost: 2,
   })
   target('the slowest request beside a feed of 5 MB, in ms,', Math.max(...largest), { atMost: 100 })

@@ -25,13 +25,18 @@ function feedOf(blog: number, newest: number, count = POSTS): Buffer {
       pubDate: new Date(Date.UTC(2020, 0, n, 0, blog)).toUTCString(),
       description: BODY,
     })
-  return Buffer.from(rss(Array.from({ length: count }, (_, age) => post(newest - age))))
+  return Buffer.from(
+    rss(Array.from({ length: count }, (_, age) => post(newest - age))).replace(
+      '<rss',
+      '<rss xml:base="https://blog.example/"',
+    ),
+  )
 }
 
 if (process.argv[2] === 'serve') {
   const hosts = await Promise.all(Array.from({ length: HOSTS }, () => startBlogHost({ delayMs: 50 })))
   const versions = new Map<number, number>()
-  for (let day = 0; day < 100; day++) {
+  for (let day = 0; day < 1000; day++) {
     hosts[0]!.pages[`/day/${day}`] = (_request, response) => {
       for (let blog = 0; blog < BLOGS; blog++) {
         const newest = POSTS + postsGained(blog, day)

@@ -8,8 +8,8 @@ import { atom, item, rss, tags } from './blog-host.ts'
 
 const FEED_URL = 'https://blog.example/feeds/all.xml'
 const read = (body, contentType?) =>
-  readPage({ body: Buffer.from(body), contentType, url: FEED_URL, zone: 'UTC' })
-const first = (body, contentType?) => read(body, contentType).feed.posts[0]
+  readPage({ body: Buffer.from(body), contentType, url: FEED_URL, zone: 'UTC', knownDigests: new Set() })
+const first = (body, contentType?) => read(body, contentType).feed.posts[0].content
 const post = (fields) => first(rss([item(1, fields)]))
 const entry = (fields) => first(atom([tags({ entry: tags({ id: 1, title: 'A post', ...fields }) })]))
 
@@ -75,7 +75,7 @@ describe('text', () => {
   it('takes tags inside CDATA as content', () => {
     const description = '<![CDATA[one</description></item><item><title>Fake</title> two]]>'
     expect(read(rss([item(1, { description })])).feed.posts).toMatchObject([
-      { title: 'Post 1', contentHtml: 'one two' },
+      { content: { title: 'Post 1', contentHtml: 'one two' } },
     ])
   })
 

@@ -6,6 +6,7 @@ import type { Shop } from '../../platform/shop.ts'
 import { digest } from './digest.ts'
 import { readInThread } from './read-in-thread.ts'
 import type { Feed } from './reader/feed.ts'
+import { storedPosts, type StoredPost } from './stored-posts.ts'
 import { webAddress } from './web-address.ts'
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.8'
@@ -19,7 +20,7 @@ export interface Fetched {
   feedUrl: string
   version: Version
   /** Left out when the feed is the known version. */
-  feed?: Feed
+  feed?: Feed & { stored: StoredPost[] }
 }
 
 /** An address that gave no feed. */
@@ -33,13 +34,8 @@ export class FeedFailure extends Refusal {
   }
 }
 
-/** Throws a `FeedFailure` unless the address answers with a whole feed, or with the `known` version. */
-export async function fetchFeed(
-  shop: Shop,
-  url: string,
-  request: Request,
-  known?: Version,
-): Promise<Fetched> {
+/** Throws a `FeedFailure` unless the address answers with a whole feed, or with the one that the `known` blog has. */
+export async function fetchFeed(shop: Shop, url: string, request: Request, known?: Blog): Promise<Fetched> {
   const headers = {
     accept: ACCEPT,
     ...(known?.etag && { 'if-none-match': known.etag }),
@@ -60,9 +56,10 @@ export async function fetchFeed(
   const version = versionOf(reply)
   // Some servers send the whole feed, whatever the validators say.
   if (version.bodyDigest === known?.bodyDigest) return { feedUrl, version }
-  const page = await readInThread(shop, reply)
+  const stored = known ? await storedPosts(shop).load(known.id) : []
+  const page = await readInThread(shop, reply, new Set(stored.map((post) => post.digest)))
   if ('fault' in page) throw new FeedFailure('NOT_A_FEED', page.fault, { reply, feedLinks: page.feedLinks })
-  return { feedUrl, version, feed: page.feed }
+  return { feedUrl, version, feed: { ...page.feed, stored } }
 }
 
 function versionOf({ header, body }: Reply): Version {

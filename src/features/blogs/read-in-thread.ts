@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { Semaphore } from 'async-mutex'
 import type { Reply } from '../../platform/outbound/outbound.ts'
@@ -5,7 +6,7 @@ import { packageRoot } from '../../platform/package.ts'
 import { perShop, type Shop } from '../../platform/shop.ts'
 import type { Download, Page } from './reader/read-page.ts'
 
-const THREADS = 2
+const THREADS = Math.min(2, availableParallelism())
 const TIME_LIMIT_MS = 20_000
 
 const readersOf = perShop(async (shop) => {
@@ -25,9 +26,19 @@ const readersOf = perShop(async (shop) => {
 })
 
 /** Decodes, parses and sanitizes off the main thread, within limits of time and memory. */
-export async function readInThread(shop: Shop, { body, header, url }: Reply): Promise<Page> {
+export async function readInThread(
+  shop: Shop,
+  { body, header, url }: Reply,
+  knownDigests: Set<string>,
+): Promise<Page> {
   const { pool, turns } = await readersOf(shop)
-  const download = { body, contentType: header('content-type'), url: url.href, zone: shop.calendar.zone }
+  const download = {
+    body,
+    contentType: header('content-type'),
+    url: url.href,
+    zone: shop.calendar.zone,
+    knownDigests,
+  }
   try {
     // The time limit begins with the turn, so that waiting behind other feeds does not count.
     return await turns.runExclusive(() => pool.run(download, { signal: AbortSignal.timeout(TIME_LIMIT_MS) }))

@@ -1,3 +1,4 @@
+import type { Blog } from '../../generated/mysql/client.ts'
 import { caseOf, join } from '../../platform/database/sql.ts'
 import { groupCommit } from '../../platform/group-commit.ts'
 import type { Transaction } from '../../platform/write.ts'
@@ -5,10 +6,13 @@ import { blogTags } from './blog.loaders.ts'
 import type { Collection } from './collect-blog.ts'
 import { addressKey } from './digest.ts'
 import type { Fetched } from './fetch-feed.ts'
-import { savePosts } from './save-posts.ts'
+import { savePosts, type Comparison } from './save-posts.ts'
+import { selectStoredPosts } from './stored-posts.ts'
 import { updateRows, type Row } from './update-rows.ts'
 
-type Success = Extract<Collection, { fetched: Fetched }>
+/** `isOvertaken` when another collection of the blog was saved while this one ran. */
+type Locked = Collection & { isOvertaken: boolean }
+type Success = Extract<Locked, { fetched: Fetched }>
 
 /** Saves one collection, in a transaction with those that end at the same time. */
 export const saveCollection = groupCommit<Collection, void>({
@@ -22,10 +26,7 @@ async function saveCollections(tx: Transaction, all: readonly Collection[]): Pro
   const failures = collections.filter((collection) => 'pauseMs' in collection)
   const changed = successes.filter(hasChanged)
 
-  await savePosts(
-    tx,
-    new Map(changed.flatMap(({ blog, fetched: { feed } }) => (feed ? [[blog.id, feed.posts]] : []))),
-  )
+  await savePosts(tx, await comparisonsOf(tx, changed))
   await updateRows(
     tx,
     'blogs',
@@ -58,15 +59,32 @@ export function feedColumns({ feed, version }: Fetched, knownTitle: string): Row
 }
 
 /** The latest collection of each blog that still exists, unless one that began later is saved already. */
-async function lockCurrent(tx: Transaction, collections: readonly Collection[]): Promise<Collection[]> {
+async function lockCurrent(tx: Transaction, collections: readonly Collection[]): Promise<Locked[]> {
   const inOrder = collections.toSorted((a, b) => a.startedAt - b.startedAt)
   const latest = new Map(inOrder.map((collection) => [collection.blog.id, collection]))
-  const rows = await tx.db.$queryRaw<{ id: number; collectedAt: bigint }[]>`
-    SELECT id, collected_at AS collectedAt FROM blogs WHERE id IN (${join([...latest.keys()])})
-    ORDER BY id ${tx.shop.dialect.forUpdate}`
-  return rows.flatMap(({ id, collectedAt }) =>
-    latest.get(id)!.startedAt >= collectedAt ? latest.get(id)! : [],
-  )
+  const rows = await tx.db.$queryRaw<Pick<Blog, 'id' | 'collectedAt' | 'bodyDigest'>[]>`
+    SELECT id, collected_at AS collectedAt, body_digest AS bodyDigest FROM blogs
+    WHERE id IN (${join([...latest.keys()])}) ORDER BY id ${tx.shop.dialect.forUpdate}`
+  return rows.flatMap(({ id, collectedAt, bodyDigest }) => {
+    const collection = latest.get(id)!
+    const isOvertaken =
+      collectedAt !== collection.blog.collectedAt || bodyDigest !== collection.blog.bodyDigest
+    return isOvertaken && collection.startedAt < collectedAt ? [] : { ...collection, isOvertaken }
+  })
+}
+
+async function comparisonsOf({ db }: Transaction, successes: Success[]): Promise<Comparison[]> {
+  const comparisons: Comparison[] = []
+  for (const {
+    blog,
+    fetched: { feed },
+    isOvertaken,
+  } of successes) {
+    if (!feed) continue
+    const [stored] = isOvertaken ? await selectStoredPosts(db, [blog.id]) : [feed.stored]
+    comparisons.push({ blogId: blog.id, posts: feed.posts, stored: stored! })
+  }
+  return comparisons
 }
 
 function hasChanged({ blog, fetched: { feed, feedUrl, version } }: Success): boolean {

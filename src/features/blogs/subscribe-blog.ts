@@ -34,7 +34,7 @@ export async function subscribeBlog(shop: Shop, address: string): Promise<number
     }
     await insertNew(tx, 'blogs', [row])
     const { id } = await tx.db.blog.findUniqueOrThrow({ where: { feedKey }, select: { id: true } })
-    await savePosts(tx, new Map([[id, posts]]))
+    await savePosts(tx, [{ blogId: id, posts, stored: [] }])
     tx.touch(blogTags.blogs)
     return id
   })

@@ -8,15 +8,26 @@ import type { Xml } from './xml.ts'
 const MAX_POSTS = 5000
 const MAX_TITLE_LENGTH = 1000
 
-/** A post as its feed gives it, ready to store. */
-export interface FeedPost {
-  guidKey: string
-  linkKey: string
-  digest: string
+export interface PostContent {
   title: string
   url: string | null
   contentHtml: string | null
   publishedAt: number | null
+}
+
+export interface FeedPost {
+  guidKey: string
+  linkKey: string
+  /** Of all that the feed says about the post. */
+  digest: string
+  /** Ready to store. Left out when the digest is known, which spares most of a changed feed's sanitizing. */
+  content?: PostContent
+}
+
+export interface Reading {
+  /** For dates that name none. */
+  zone: string
+  knownDigests: ReadonlySet<string>
 }
 
 export interface Feed {
@@ -29,15 +40,15 @@ interface Item {
   guid: string | undefined
   title: string
   url: string | null
-  body: Xml | undefined
   html: string | undefined
+  base: string
   dates: string[]
 }
 
 export const FEED_ROOTS = ['rss', 'rdf:rdf', 'feed']
 
-/** Reads RSS 0.9 to 2.0 and Atom. Dates without a zone are in `zone`. */
-export function readFeed(root: Xml, zone: string): Feed {
+/** Reads RSS 0.9 to 2.0 and Atom. */
+export function readFeed(root: Xml, reading: Reading): Feed {
   const isAtom = root.name === 'feed'
   const channel = root.children('channel')[0] ?? root
   const items = isAtom
@@ -48,8 +59,9 @@ export function readFeed(root: Xml, zone: string): Feed {
     generator: channel.first('generator')?.text() ?? '',
     posts: items
       .slice(0, MAX_POSTS)
-      .map((item) => toPost(item, isAtom ? atomItem(item) : rssItem(item), zone))
-      .filter(({ title, url, contentHtml }) => title || url || contentHtml),
+      .map(isAtom ? atomItem : rssItem)
+      .filter(({ title, url, html }) => title || url || html)
+      .map((item) => toPost(item, reading)),
   }
 }
 
@@ -61,9 +73,9 @@ function rssItem(item: Xml): Item {
     guid: guid?.text() ?? item.attribute('rdf:about'),
     title: rssTitle(item.first('title')),
     url: webAddress(link?.text(), link?.base) ?? permalink,
-    body,
     html: body?.text(),
-    dates: ['pubdate', 'dc:date', 'atom:updated'],
+    base: (body ?? item).base,
+    dates: item.texts('pubdate', 'dc:date', 'atom:updated'),
   }
 }
 
@@ -80,9 +92,9 @@ function atomItem(entry: Xml): Item {
     guid: entry.first('id')?.text(),
     title: atomTitle(entry.first('title')),
     url: webAddress(link?.attribute('href'), link?.base),
-    body: body?.children('div')[0] ?? body,
     html: body && atomHtml(body),
-    dates: ['published', 'updated'],
+    base: (body?.children('div')[0] ?? body ?? entry).base,
+    dates: entry.texts('published', 'updated'),
   }
 }
 
@@ -96,21 +108,14 @@ function atomHtml(element: Xml): string {
   return type.includes('html') ? element.text() : escapeText(element.text())
 }
 
-function toPost(element: Xml, { guid, url, body, html, ...item }: Item, zone: string): FeedPost {
-  const title = tidy(item.title)
-  const contentHtml = (body && html && storable(sanitize(html, body.base))) || null
-  const dates = item.dates.flatMap((name) => element.children(name))
-  const publishedAt = dates.reduce<number | null>((time, date) => time ?? readDate(date.text(), zone), null)
+function toPost({ guid, title, url, html, base, dates }: Item, { zone, knownDigests }: Reading): FeedPost {
   const linkKey = url ? addressKey(url) : digest(JSON.stringify([title, html]))
-  return {
-    guidKey: guid ? addressKey(guid) : linkKey,
-    linkKey,
-    digest: digest(JSON.stringify([title, url, contentHtml, publishedAt])),
-    title,
-    url,
-    contentHtml,
-    publishedAt,
-  }
+  const guidKey = guid ? addressKey(guid) : linkKey
+  const post = { guidKey, linkKey, digest: digest(JSON.stringify([guidKey, title, url, html, base, dates])) }
+  if (knownDigests.has(post.digest)) return post
+  const contentHtml = (html && storable(sanitize(html, base))) || null
+  const publishedAt = dates.reduce<number | null>((time, date) => time ?? readDate(date, zone), null)
+  return { ...post, content: { title: tidy(title), url, contentHtml, publishedAt } }
 }
 
 function tidy(title: string): string {

@@ -47,6 +47,10 @@ export class Xml {
     return names.flatMap((name) => this.children(name)).find((child) => child.text() !== '')
   }
 
+  texts(...names: string[]): string[] {
+    return names.flatMap((name) => this.children(name)).map((child) => child.text())
+  }
+
   /** CDATA as it stands, other text decoded, and elements as markup. */
   text(): string {
     return this.join((text) => decodeHTMLStrict(text), String)
