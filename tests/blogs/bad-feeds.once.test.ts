@@ -12,7 +12,6 @@ it('gives up a feed that is too large, too slow or broken, records why, and chan
     [answer(200, { 'content-encoding': 'gzip' }, gigabyte), 'SOURCE_UNAVAILABLE', 'larger than 5 MB'],
     [endless(' ', 100), 'SOURCE_UNAVAILABLE', 'within 10 s'],
     [answer(500), 'SOURCE_UNAVAILABLE', '500'],
-    [rss([item(2, { description: '&lt;b>'.repeat(20_000) })]), 'NOT_A_FEED', 'deeply nested'],
     ['<html>Maintenance</html>', 'NOT_A_FEED', 'not RSS or Atom'],
     ['', 'NOT_A_FEED', 'empty'],
   ]

@@ -131,6 +131,11 @@ describe('sanitizing', () => {
     expect(sanitize(html, FEED_URL)).toBe('<p>a</p><b>b</b>')
   })
 
+  it('closes twenty thousand open tags', () => {
+    const open = '<b>'.repeat(20_000)
+    expect(sanitize(open, FEED_URL)).toBe(open + '</b>'.repeat(20_000))
+  })
+
   it('leaves nothing active in any soup of tags', () => {
     const pieces = `<script> </script> <svg> <math> <xmp> </xmp> <textarea> </textarea/> <noscript> <!-- --> <![CDATA[ ]]>
       <a <img <p < > " ' = / &lt; &quot; href= src= onerror= style= javascript:go() &#106;avascript:go() </a>`

@@ -19,7 +19,7 @@ const readersOf = perShop(async (shop) => {
     maxThreads: THREADS,
     idleTimeout: 5000,
     niceIncrement: 10,
-    resourceLimits: { maxOldGenerationSizeMb: 256, stackSizeMb: 1 },
+    resourceLimits: { maxOldGenerationSizeMb: 256 },
   })
   pool.on('error', (error) => shop.log.warn({ err: error }, 'A feed reader failed'))
   return { pool, turns: new Semaphore(THREADS) }
@@ -45,6 +45,6 @@ export async function readInThread(
   } catch (error) {
     const { name, code } = error as NodeJS.ErrnoException
     if (!['AbortError', 'RangeError'].includes(name) && code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error
-    return { fault: 'the answer is too complex or too deeply nested to read' }
+    return { fault: 'the answer is too complex to read within the limits of time and memory' }
   }
 }
