@@ -18,7 +18,6 @@ const readersOf = perShop(async (shop) => {
     minThreads: 0,
     maxThreads: THREADS,
     idleTimeout: 5000,
-    niceIncrement: 10,
     resourceLimits: { maxOldGenerationSizeMb: 256 },
   })
   pool.on('error', (error) => shop.log.warn({ err: error }, 'A feed reader failed'))
