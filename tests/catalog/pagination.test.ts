@@ -118,6 +118,18 @@ describe('product lists', () => {
     }
   })
 
+  it("let no made-up cursor change another client's pages", async () => {
+    const shop = await startShop()
+    await fillCatalog(shop, 1, 150)
+    const brands = 'query ($after: String) { brands(first: 2, after: $after) { nodes { id } } }'
+    for (const after of ['Brand~-1~9999', 'Brand~5~1']) {
+      expect((await shop.stranger.send(brands, { after })).errors).toMatchObject([
+        { extensions: { code: 'BAD_USER_INPUT' } },
+      ])
+    }
+    expect((await shop.stranger.get(brands, { after: 'Brand~0~2' })).nodes).toHaveLength(2)
+  })
+
   it('take as many statements for 100 products as for 1', async () => {
     const shop = await startShop({ CACHE_MB: '0' })
     await fillCatalog(shop, 150, 50)

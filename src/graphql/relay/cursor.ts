@@ -17,10 +17,14 @@ export function encodeCursor(sort: string, { key, id }: Position): string {
   return `${sort}~${Number.isSafeInteger(Number(key)) ? Number(key) : key}~${id}`
 }
 
-export function decodeCursor(sort: string, cursor: string, argument: string): Position {
+export function decodeCursor(
+  { sort, isKeyless }: { sort: string; isKeyless?: boolean },
+  cursor: string,
+  argument: string,
+): Position {
   const [, cursorSort, digits = '0', id] = /^([^~]+)~(-?\d{1,19})~(\d{1,15})$/.exec(cursor) ?? []
   const key = BigInt(digits)
-  if (cursorSort !== sort || BigInt.asIntN(64, key) !== key) {
+  if (cursorSort !== sort || BigInt.asIntN(64, key) !== key || (isKeyless && key !== 0n)) {
     throw new Refusal('INVALID_INPUT', `${argument} is not a cursor of this list and sort.`)
   }
   return { key, id: Number(id) }

@@ -37,6 +37,7 @@ export function keysetPage<Item>(
     {
       sort,
       descending: keyset.descending,
+      isKeyless: keyset.key === undefined,
       scan: (from, descending, limit) =>
         scanRuns(
           ctx,

@@ -16,6 +16,8 @@ export interface SortedList {
   /** Names the list's kind and order. A cursor works wherever this is the same. */
   sort: string
   descending: boolean
+  /** In the order of its ids alone. A cursor with a key would put a cached run in the wrong place. */
+  isKeyless?: boolean
   /** Up to `limit` positions beyond `from`, going the way that `descending` here says. */
   scan(from: Position | null, descending: boolean, limit: number): MaybeAsync<Position[]>
   count(): MaybeAsync<number>
@@ -37,8 +39,8 @@ export function paginate<Item>(
   const { first = null, last = null } = args
   checkPageSize('first', first)
   checkPageSize('last', last)
-  const after = typeof args.after === 'string' ? decodeCursor(list.sort, args.after, 'after') : null
-  const before = typeof args.before === 'string' ? decodeCursor(list.sort, args.before, 'before') : null
+  const after = typeof args.after === 'string' ? decodeCursor(list, args.after, 'after') : null
+  const before = typeof args.before === 'string' ? decodeCursor(list, args.before, 'before') : null
 
   const backward = first === null && (last !== null || (before !== null && after === null))
   const size = first ?? last ?? DEFAULT_PAGE_SIZE
