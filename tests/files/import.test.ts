@@ -155,6 +155,13 @@ B-1;Jane Eyre;Lantern;9,9;3;141441143;Charlotte Brontë, Ann Other;1847,0;4,5;Fi
     })
   })
 
+  it('counts an oversold Shopify variant as sold out', async () => {
+    const shop = await startShop()
+    const { notes } = await importText(shop, 'Handle,Title,Variant Inventory Qty\ncap,Cap,-2')
+    expect(await catalogOf(shop)).toMatchObject({ cap: { stock: 0 } })
+    expect(notes.sentences().join()).toMatch(/below zero.*: 1/)
+  })
+
   it("makes a product of each of Shopify's variants", async () => {
     const shop = await startShop()
     const { notes } = await importText(

@@ -5,6 +5,7 @@ const wordings = {
   notBook: 'Rows that are not books, so their year, rating and category were left out',
   imageOnly: 'Rows with only an image, skipped',
   unpublished: 'Rows of unpublished products, skipped',
+  oversold: 'Variants with a stock below zero, which counts as 0',
   short: 'Rows with fewer cells than the header',
   repeated: 'Rows that repeat another exactly, skipped',
   stockKept: 'Products that kept their own stock (--set-stock overwrites it)',

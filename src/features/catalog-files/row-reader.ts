@@ -60,6 +60,10 @@ export class RowReader {
     for (const field in cells) cells[field as Field] = this.cell(field as Field, unguard) || undefined
     const variant = this.variants.complete(cells)
     if (variant.skip) return void this.notes.add(variant.skip, line)
+    if (cells.handle && /^-[1-9]\d*$/.test(cells.stock ?? '')) {
+      cells.stock = '0'
+      this.notes.add('oversold', line)
+    }
 
     const row = this.values()
     if (row.isBook && !row.isbn13) this.notes.add(claimsIsbn(cells) ? 'wrongIsbn' : 'noIsbn', line)
