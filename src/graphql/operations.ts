@@ -64,9 +64,13 @@ export class Operations {
   }
 }
 
+/** A variable may be null where its argument has a default, which shows only when the field runs. */
+const NULL_ARGUMENT = /^Argument "\w+" of non-null type/
+
 /** graphql-jit's errors lack `extensions`. One without data beside it is about the variables. */
 function complete(error: GraphQLError, { data }: ExecutionResult): GraphQLError {
   const { message, path, originalError, locations } = error
-  const extensions = data === undefined ? { code: 'BAD_USER_INPUT' } : undefined
+  const extensions =
+    data === undefined || NULL_ARGUMENT.test(message) ? { code: 'BAD_USER_INPUT' } : undefined
   return Object.assign(new GraphQLError(message, { path, originalError, extensions }), { locations })
 }

@@ -102,6 +102,7 @@ describe('product lists', () => {
     const beyond64Bits = 'Product.LATEST~9999999999999999999~1'
     const faults = [
       { sort: 'PRICE_DESC', after: endCursor },
+      { sort: null },
       { after: '' },
       { before: 'x' },
       { after: beyond64Bits },
