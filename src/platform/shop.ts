@@ -104,7 +104,9 @@ async function identify({ client, dialect }: Database, currency: string): Promis
   }
   const stored = await client.shop.findFirstOrThrow()
   if (stored.currency !== currency) {
-    throw new Error(`CURRENCY: is ${currency}, but this shop's prices are stored in ${stored.currency}.`)
+    throw new Error(
+      `CURRENCY: is ${currency}, but this shop's prices are stored in ${stored.currency}. Another currency needs a new DATA_DIR or database.`,
+    )
   }
   return stored.uuid
 }

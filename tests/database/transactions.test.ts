@@ -56,7 +56,7 @@ describe('migrating', () => {
     const { status, stderr } = await shelfgate(['migrate'], { ...env, CURRENCY: '' })
     expect([status, stderr]).toEqual([
       1,
-      "shelfgate: CURRENCY: is USD, but this shop's prices are stored in KRW.\n",
+      "shelfgate: CURRENCY: is USD, but this shop's prices are stored in KRW. Another currency needs a new DATA_DIR or database.\n",
     ])
   })
 })
