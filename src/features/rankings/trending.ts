@@ -49,9 +49,8 @@ async function topGainers(shop: Shop, question: Question): Promise<Score[]> {
   const { dates, brandId, first } = question
   const { db, dialect } = shop
   const ofBrand = sql`FROM ${dialect.indexed('products', 'products_by_brand_price')} WHERE brand_id = ${brandId}`
-  if (brandId !== null && (await areFew(db, ofBrand))) {
-    return sumGains(shop, question, sql`SELECT id AS candidate ${ofBrand}`)
-  }
+  const wholeBrand = (): Promise<Score[]> => sumGains(shop, question, sql`SELECT id AS candidate ${ofBrand}`)
+  if (brandId !== null && (await areFew(db, ofBrand))) return wholeBrand()
 
   const ranked = dialect.indexed('like_gains', 'like_gains_by_amount')
   const eachDay = (limit: number, offset: number): Sql => {
@@ -74,6 +73,7 @@ async function topGainers(shop: Shop, question: Question): Promise<Score[]> {
     )
     if (most === 0 || (scores[first - 1]?.count ?? 0) > most) return scores
   }
+  if (brandId !== null) return wholeBrand()
   return sumGains(
     shop,
     question,
