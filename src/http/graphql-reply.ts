@@ -38,7 +38,7 @@ export function graphqlReply(
     if (status === 405) headers.push('allow', 'POST')
     return { status, headers, body, validator, faults: faultsBehind(outcome.result.errors) }
   }
-  if (!format.takesGzip || json.length < COMPRESS_FROM_BYTES)
+  if (!format.takesGzip || Buffer.byteLength(json) < COMPRESS_FROM_BYTES)
     return reply(isKept ? encoder.encode(json) : json)
   // The copy lets go of zlib's larger buffer.
   return compress(json).then((packed) => reply(new Uint8Array(packed), 'content-encoding', 'gzip'))
