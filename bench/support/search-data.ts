@@ -71,11 +71,17 @@ export async function booksOnMariadb(): Promise<Env> {
   const env = await dataset(`search-${ON_MARIADB}`, 'mariadb', ['--books', String(ON_MARIADB)])
   await once(env, 'fulltext', async () => {
     const db = await createConnection(env.DATABASE_URL!.replace('mysql', 'mariadb'))
-    await db.query(`
-      CREATE OR REPLACE TABLE peer_books (PRIMARY KEY (id)) CHARACTER SET utf8mb4
-      SELECT id, name AS title, CAST(authors AS CHAR(255)) AS authors, popularity FROM products JOIN books ON product_id = id`)
-    await db.query('ALTER TABLE peer_books ADD FULLTEXT (title, authors)')
-    await db.end()
+    try {
+      await db.query(`
+        CREATE OR REPLACE TABLE peer_books (id INT PRIMARY KEY, title VARCHAR(1000), authors VARCHAR(1000))
+        CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci`)
+      await db.query(
+        'INSERT INTO peer_books SELECT id, name, authors FROM products JOIN books ON product_id = id',
+      )
+      await db.query('ALTER TABLE peer_books ADD FULLTEXT (title, authors)')
+    } finally {
+      await db.end()
+    }
   })
   return env
 }
