@@ -10,6 +10,7 @@ import type {
 } from '@prisma/driver-adapter-utils'
 import { Mutex } from 'async-mutex'
 import Database from 'libsql'
+import { LRUCache } from 'lru-cache'
 import { refuseMoved } from './moved-mark.ts'
 
 const BUSY_LIMIT_MS = 60_000
@@ -32,7 +33,7 @@ export function sqliteAdapter(file: string): SqlDriverAdapterFactory {
 
   async function connect(): Promise<SqlDriverAdapter> {
     const writer = await open(file)
-    const reader = await open(file)
+    const reader = await open(file, keepingStatements)
     // Only now: opening may have waited for the move to end.
     refuseMoved(file)
     const turn = new Mutex()
@@ -99,13 +100,21 @@ interface Connection {
  * libsql leaves a prepared statement running when it meets a lock, and no commit succeeds until that
  * is garbage. So whatever may meet one goes to the driver's `exec`, which cleans up after itself.
  */
-async function open(file: string): Promise<Connection> {
+async function open(file: string, adapt?: (database: Database.Database) => void): Promise<Connection> {
   const database = new Database(file)
+  adapt?.(database)
   const command = (sql: string): Promise<void> => whenFree(() => database.exec(sql))
   for (const pragma of PRAGMAS) await command(`PRAGMA ${pragma}`)
   const factory = new PrismaLibSql({ url: pathToFileURL(file).href })
   factory.createClient = () => new Sqlite3Client(file, {}, database, 'bigint')
   return { adapter: await factory.connect(), command }
+}
+
+/** Prisma prepares each statement anew, which takes longer than running most of them. */
+function keepingStatements(database: Database.Database): void {
+  const prepare = database.prepare.bind(database)
+  const statements = new LRUCache<string, Database.Statement>({ max: 300, memoMethod: (sql) => prepare(sql) })
+  database.prepare = ((sql: string) => statements.memo(sql)) as typeof prepare
 }
 
 /** Waits for another process's write. SQLite's own `busy_timeout` would stop the event loop meanwhile. */
