@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import readRawBody from 'raw-body'
 import { z } from 'zod'
@@ -51,7 +52,10 @@ export function readParameterText(request: IncomingMessage, search: string): Pro
   if (!JSON_IN_UTF8.test(headers['content-type'] ?? ''))
     throw new HttpError(415, 'A POST needs the header "Content-Type: application/json", and UTF-8.')
   return readRawBody(request, { length: headers['content-length'], limit: MAX_BODY_BYTES }).then(
-    (body) => body.toString(),
+    (body) => {
+      if (!isUtf8(body)) throw new HttpError(400, 'The body is not valid UTF-8.')
+      return body.toString()
+    },
     (error: { status?: number }) => {
       if (error.status !== 413) throw new HttpError(400, 'The body was cut off.')
       // A client that is still sending would see a reset, and not the reply, if the rest went unread.

@@ -75,6 +75,15 @@ describe('a request', () => {
     expect(await shop.stranger.get(query)).toEqual({ nodes: [] })
   })
 
+  it('stores no text that came in another encoding', async () => {
+    const shop = await startShop()
+    const mutation = 'mutation { createBrand(input: { name: "Café" }) { brand { id } } }'
+    const body = Buffer.from(JSON.stringify({ query: mutation }), 'latin1')
+    const headers = { 'content-type': 'application/json', authorization: `Bearer ${shop.staff.token}` }
+    expect((await call(shop.url, { method: 'POST', body, headers })).status).toBe(400)
+    expect(await shop.stranger.get(query)).toEqual({ nodes: [] })
+  })
+
   it('hears why a body is too large, with or without a stated length', async () => {
     const shop = await startShop()
     const large = { query, variables: { padding: 'x'.repeat(10 * 2 ** 20) } }
