@@ -1,5 +1,5 @@
 import { useQuery } from '@apollo/client/react'
-import { useEffect, useRef } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { Cover } from './cover.tsx'
 import {
   BrandsDocument,
@@ -22,6 +22,9 @@ export function Catalog({ choice, onChoose }: { choice: Choice; onChoose: (choic
   const brands = useQuery(BrandsDocument).data?.brands.nodes ?? []
   const { data, error, loading, fetchMore } = useQuery(ProductsDocument, { variables: choice })
   const { edges, pageInfo, totalCount } = data?.products ?? {}
+  // A failed `fetchMore` sets no `error`, so without this the same page would be asked for without end.
+  const [failedAfter, setFailedAfter] = useState<string | null>()
+  const after = pageInfo?.endCursor
   return (
     <section>
       <div className="toolbar">
@@ -55,8 +58,14 @@ export function Catalog({ choice, onChoose }: { choice: Choice; onChoose: (choic
           <Card key={node.id} product={node} />
         ))}
       </div>
-      {pageInfo?.hasNextPage && !loading && !error && (
-        <WhenNear onNear={() => fetchMore({ variables: { after: pageInfo.endCursor } })} />
+      {after && after === failedAfter ? (
+        <button onClick={() => setFailedAfter(null)}>Show more</button>
+      ) : (
+        pageInfo?.hasNextPage &&
+        !loading &&
+        !error && (
+          <WhenNear onNear={() => fetchMore({ variables: { after } }).catch(() => setFailedAfter(after))} />
+        )
       )}
     </section>
   )
