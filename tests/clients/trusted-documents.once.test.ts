@@ -80,6 +80,10 @@ it.each([
   ],
   [{ b2: 'query Cut { brands {' }, /Cut with the id b2: Syntax Error/],
   [{ c3: 'subscription { __typename }' }, /the document with the id c3: /],
+  [
+    { d4: `{ ${'products(first: 100) { nodes { brand { '.repeat(3)} id ${'} } }'.repeat(3)} }` },
+    /id d4: it costs at least/,
+  ],
   [{ count: '{ __typename }' }, /id count: an earlier document has the same id/],
   [{ ...newApp, version: 2 }, /is neither an Apollo manifest/],
   ['{ "cut": ', /JSON/],
