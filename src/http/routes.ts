@@ -29,10 +29,7 @@ export function routesOf(
     ['/', () => ({ status: 302, headers: ['location', 'graphql'] })],
     ['/graphql', graphql],
     ['/healthz', () => jsonReply(200, { status: 'alive' })],
-    [
-      '/metrics',
-      async () => textReply(200, 'text/plain; version=0.0.4; charset=utf-8', await shop.metrics.text()),
-    ],
+    ['/metrics', () => metricsReply(shop)],
     ['/readyz', () => readiness(shop)],
   ])
   for (const [name, type] of Object.entries(PLAYGROUND_FILES)) {
@@ -46,6 +43,12 @@ export function routesOf(
     if (!route) throw new HttpError(404, 'The API is at /graphql.', 'NOT_FOUND')
     return route(request, mark < 0 ? '' : url.slice(mark + 1))
   }
+}
+
+/** A browser inside the shop's network could otherwise carry the figures to any site, past the proxy. */
+async function metricsReply({ metrics }: Shop): Promise<Reply> {
+  const reply = textReply(200, 'text/plain; version=0.0.4; charset=utf-8', await metrics.text())
+  return { ...reply, isForOwnOrigin: true }
 }
 
 /** The change log is polled several times a second, so it knows whether the database answers. */

@@ -113,6 +113,11 @@ describe('CORS', () => {
     }
   })
 
+  it('lets no other origin read the metrics', async () => {
+    const { headers } = await call(new URL('/metrics', (await startShop()).url), { headers: { origin } })
+    expect(headers['access-control-allow-origin']).toBeUndefined()
+  })
+
   it('answers each origin for itself under CORS_ORIGINS', async () => {
     const shop = await startShop({ CORS_ORIGINS: 'https://Shop.example/, capacitor://localhost' })
     const allowed = async (origin) => {
