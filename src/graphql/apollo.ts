@@ -71,7 +71,7 @@ export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<En
       const { http, body } = await apollo.executeOperation(
         {
           query,
-          operationName: request.operationName ?? undefined,
+          operationName: request.operationName || undefined,
           variables: request.variables ?? undefined,
           http: { method, headers, search: '', body: undefined },
         },

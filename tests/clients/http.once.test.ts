@@ -67,6 +67,10 @@ describe('a request', () => {
     })
   })
 
+  it('may give an empty operation name for none', async () => {
+    expect((await post(await startShop(), { query, operationName: '' })).errors).toBeUndefined()
+  })
+
   it('cannot mutate by GET', async () => {
     const shop = await startShop()
     const mutation = 'mutation { createBrand(input: { name: "Forged" }) { brand { id } } }'
