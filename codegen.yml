@@ -17,3 +17,6 @@ generates:
   tests/clients/generated/operations.ts:
     documents: tests/clients/operations/*.graphql
     plugins: [typescript-operations, typed-document-node]
+  tests/support/generated/operations.ts:
+    documents: tests/support/operations.graphql
+    plugins: [typescript-operations, typed-document-node]

@@ -50,8 +50,6 @@ export function ordered(products, sort, { brandId, minPrice, maxPrice, inStock }
   return sort === 'PRICE_ASC' ? ascending : ascending.reverse()
 }
 
-export const PAGE = `query ($sort: ProductSort, $filter: ProductFilter, $first: Int, $after: String, $last: Int, $before: String) {
-  products(sort: $sort, filter: $filter, first: $first, after: $after, last: $last, before: $before) {
-    edges { cursor node { id } } nodes { id } pageInfo { hasNextPage hasPreviousPage startCursor endCursor } } }`
+export { ProductPageDocument as PAGE } from './generated/operations.ts'
 
 export const idsOf = (items) => items.map(({ id }) => id)

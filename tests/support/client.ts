@@ -1,3 +1,5 @@
+import { print } from 'graphql'
+
 /** Calls a gateway over HTTP, as one viewer. */
 export class Client {
   constructor(
@@ -5,15 +7,16 @@ export class Client {
     readonly token?: string,
   ) {}
 
-  /** The whole reply, errors and all. */
+  /** The whole reply, errors and all. An operation is a text or a generated document. */
   async send(operation, variables = {}) {
+    const query = operation.kind ? print(operation) : String(operation)
     const response = await fetch(this.url, {
       method: 'POST',
       headers: {
         'content-type': 'application/json',
         ...(this.token && { authorization: `Bearer ${this.token}` }),
       },
-      body: JSON.stringify({ query: String(operation), variables }),
+      body: JSON.stringify({ query, variables }),
     })
     return { status: response.status, headers: response.headers, ...(await response.json()) }
   }

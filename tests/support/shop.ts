@@ -6,6 +6,12 @@ import { inject, onTestFinished } from 'vitest'
 import { startGateway } from '../../src/app.ts'
 import { readSettings } from '../../src/platform/settings.ts'
 import { Client } from './client.ts'
+import {
+  AddBookDocument,
+  AddBrandDocument,
+  AddProductDocument,
+  StockDocument,
+} from './generated/operations.ts'
 import { CLI, scratchFolder, startGatewayProcess, startRedis } from './servers.ts'
 
 export const JWT_SECRET = 'a-secret-that-only-the-tests-use'
@@ -55,32 +61,32 @@ export class TestShop {
   }
 
   addBrand(name = `Brand ${randomUUID()}`) {
-    return this.create('createBrand', { name }, 'brand { id name }')
+    return this.staff.get(AddBrandDocument, { input: { name } }).then(madeBy)
   }
 
   addProduct(input = {}) {
     const product = { sku: randomUUID(), name: 'Enamel mug', price: '10', stock: 10, ...input }
-    return this.create('createProduct', product, 'product { id sku name }')
+    return this.staff.get(AddProductDocument, { input: product }).then(madeBy)
   }
 
   addBook(input = {}) {
-    return this.create(
-      'createBook',
-      { title: `Book ${randomUUID()}`, authors: [], ...input },
-      'book { id title product { id } }',
-    )
+    const book = { title: `Book ${randomUUID()}`, authors: [], ...input }
+    return this.staff.get(AddBookDocument, { input: book }).then(madeBy)
   }
 
   async stockOf({ id }) {
-    return (await this.stranger.get('query ($id: ID!) { product(id: $id) { stock } }', { id })).stock
+    return (await this.stranger.get(StockDocument, { id })).stock
   }
 
-  /** What a staff mutation made. Fails when it is refused. */
-  async create(mutation, input, fields) {
-    const { userErrors, ...made } = await this.staff.mutate(mutation, input, fields)
-    if (userErrors.length > 0) throw new Error(JSON.stringify(userErrors))
-    return Object.values(made)[0]
+  create(mutation, input, fields) {
+    return this.staff.mutate(mutation, input, fields).then(madeBy)
   }
+}
+
+/** What a mutation made. Fails when it was refused. */
+function madeBy({ userErrors, ...made }) {
+  if (userErrors.length > 0) throw new Error(JSON.stringify(userErrors))
+  return Object.values(made)[0]
 }
 
 /** A gateway in this process, on a new database. `surroundings` steers its clock, random source and SQL. */
