@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { expireOrders } from '../../src/features/orders/expire-orders.ts'
 import { buy, cancel, pay } from '../orders/support.ts'
 import { startInstance, startShop } from '../support/shop.ts'
 import { startReceiver } from '../webhooks/receiver.ts'
@@ -27,6 +28,17 @@ describe('an unpaid order', () => {
       expect(await shop.stockOf(mug)).toBe(stock)
     }
     expect((await pay(shop.staff, order)).userErrors).toMatchObject([{ code: 'INVALID_ORDER_STATE' }])
+  })
+
+  it('lets requests in while a backlog expires', async () => {
+    const shop = await startShop({}, clockAt('2027-03-01T12:00:00Z'))
+    const mug = await shop.addProduct({ stock: 60 })
+    await Promise.all(shop.members(60).map((member) => buy(member, mug)))
+    let hadTurn = false
+    setImmediate(() => (hadTurn = true))
+    await expireOrders({ ...shop.inner, now: () => shop.inner.now() + HOUR })
+    expect(hadTurn).toBe(true)
+    expect(await shop.stockOf(mug)).toBe(60)
   })
 
   it('has one winner when its expiry races a payment or a cancel', async () => {
