@@ -53,6 +53,7 @@ describe('bestsellers', () => {
   it.each([
     ['Europe/Berlin', '2027-03-28', '2027-03-28T00:00+01:00', 23],
     ['Europe/Berlin', '2027-10-31', '2027-10-31T00:00+02:00', 25],
+    ['America/Havana', '2026-11-01', '2026-11-01T00:00-04:00', 25],
     ['America/Santiago', '2026-09-06', '2026-09-06T01:00-03:00', 23],
   ])('count all of the day on which the clock changes: %s, %s', async (TIME_ZONE, on, start, hours) => {
     const shop = await shopAt(start, { TIME_ZONE })

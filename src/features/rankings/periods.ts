@@ -46,6 +46,8 @@ export function datesUpTo(last: string, count: number): string[] {
 
 /** From the period's first moment in the shop's zone, up to the first one after it. */
 export function timesOf({ from, to }: Period, { zone }: Calendar): { startsAt: number; endsAt: number } {
-  const startOf = (date: string): number => DateTime.fromISO(date, { zone }).toMillis()
+  // Where the clock repeats midnight, the day begins at the first.
+  const startOf = (date: string): number =>
+    Math.min(...DateTime.fromISO(date, { zone }).getPossibleOffsets().map(Number))
   return { startsAt: startOf(from), endsAt: startOf(addDays(to, 1)) }
 }
