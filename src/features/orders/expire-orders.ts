@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import { ScheduledJob } from '../../platform/jobs/job.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { moveOrders, type MoveRequest } from './move-orders.ts'
@@ -29,7 +28,5 @@ export async function expireOrders(shop: Shop, signal?: AbortSignal): Promise<vo
     }))
     // An order that was paid or cancelled meanwhile refuses the move, and stays as it is.
     await shop.write((tx) => moveOrders(tx, requests))
-    // SQLite's statements hold the event loop, and a backlog is many batches.
-    await setImmediate()
   }
 }

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import { join, sql, type Sql } from '../../platform/database/sql.ts'
 import { Job, ScheduledJob } from '../../platform/jobs/job.ts'
 import type { Shop } from '../../platform/shop.ts'
@@ -46,9 +45,7 @@ export async function unsettle(tx: Transaction): Promise<void> {
 }
 
 export async function settle(shop: Shop, signal?: AbortSignal): Promise<void> {
-  const step = async (work: (tx: Transaction) => Promise<unknown>): Promise<unknown> => {
-    // SQLite's statements hold the event loop, and a recount is hundreds of steps.
-    await setImmediate()
+  const step = (work: (tx: Transaction) => Promise<unknown>): Promise<unknown> => {
     signal?.throwIfAborted()
     return shop.write(async (tx) => {
       // Two instances that made the same correction at once would make it twice.

@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises'
+import { setImmediate, setTimeout } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { Sqlite3Client } from '@libsql/client/sqlite3'
 import { PrismaLibSql } from '@prisma/adapter-libsql'
@@ -39,6 +39,8 @@ export function sqliteAdapter(file: string): SqlDriverAdapterFactory {
     const turn = new Mutex()
 
     async function startTransaction(): Promise<Transaction> {
+      // Statements hold the event loop, so a loop of transactions would otherwise keep every request waiting.
+      await setImmediate()
       const release = await turn.acquire()
       const rollback = (): Promise<void> =>
         writer
