@@ -1,5 +1,5 @@
 // What a page costs with every cache turned off.
-import { catalogOf, inOrder, listRequest, rowsOf, SORTS, unseenList } from '../support/catalog-requests.ts'
+import { catalogOf, inOrder, listRequest, rowsOf, SORTS } from '../support/catalog-requests.ts'
 import { scoped } from '../support/cleanup.ts'
 import { ENGINES, type Engine } from '../support/dataset.ts'
 import { ask, expectSameAnswers, median, race } from '../support/load.ts'
@@ -78,10 +78,11 @@ async function compareDepths(engine: Engine, small, large) {
 
 async function raceApollo(engine: Engine, { env, rows, gateway }) {
   const contenders = [gateway, await startPeer('Apollo Server', 'apollo.js', env)]
-  const requests = (round: number) =>
-    Array.from({ length: 20_000 }, (_, n) => unseenList(rows, round * 20_000 + n))
+  // Prisma's model API cannot name an index, so this is the list that both planners serve well without one.
+  const page = (n: number) => listRequest('LATEST', null, rows[(n * 2_654_435_761) % rows.length])
+  const requests = (round: number) => Array.from({ length: 40_000 }, (_, n) => page(round * 40_000 + n))
   await expectSameAnswers(contenders, requests(50).slice(0, 40))
-  const [ours, apollo] = await race(contenders, requests, { neverRepeat: true, warmUpSeconds: 4 })
+  const [ours, apollo] = await race(contenders, requests, { neverRepeat: true, warmUpSeconds: 10 })
   printResults(`Pages that never repeat, without a cache, on ${engine}`, [ours, apollo])
   target('Shelfgate against Apollo Server', ours.perSecond / apollo.perSecond, { atLeast: 3 })
 }

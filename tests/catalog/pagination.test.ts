@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { fillCatalog, idsOf, ordered, PAGE, SORTS } from '../support/catalog.ts'
-import { onMysql, startInstance, startShop } from '../support/shop.ts'
+import { onMysql, startShop } from '../support/shop.ts'
 
 async function cursorsOf(shop, variables) {
   const cursors = []
@@ -144,10 +144,9 @@ describe('product lists', () => {
   it('seek in an index for every sort, direction and brand, with no sort step and no scan', async () => {
     const shop = await startShop({ CACHE_MB: '0' })
     const [{ brandId }] = await fillCatalog(shop, 2000, 2)
-    const pager = await startInstance({ ...shop.env, CACHE_MB: '' })
     for (const sort of SORTS) {
       for (const filter of [{}, { brandId }]) {
-        const cursor = (await cursorsOf(pager, { sort, filter }))[500]
+        const cursor = (await cursorsOf(shop, { sort, filter }))[500]
         for (const page of [
           { first: 5 },
           { last: 5 },

@@ -41,6 +41,8 @@ export function scanRuns(
   limit: number,
 ): MaybeAsync<Position[]> {
   const list = `${scan.name}:${scan.descending ? 'desc' : 'asc'}`
+  // Without a cache, reading ahead is of no use.
+  if (ctx.state(({ settings }) => settings.CACHE_MB === 0)) return scan.select(ctx.shop, start, limit)
   const spansByList = ctx.state(knownSpans)
   const precedes = (a: Position | null, b: Position | null): boolean =>
     b !== null && (a === null || comparePositions(a, b) * (scan.descending ? -1 : 1) < 0)
@@ -72,7 +74,10 @@ export function scanRuns(
     const spans = known.length < MAX_SPANS_PER_LIST ? known : []
     const index = firstIndex(spans.length, (index) => !precedes(spans[index]!.from, span.from))
     const isKnown = index < spans.length && !precedes(span.from, spans[index]!.from)
-    spansByList.set(list, spans.toSpliced(index, isKnown ? 1 : 0, span))
+    spans.splice(index, isKnown ? 1 : 0, span)
+    // Setting the same array again would not count its new length.
+    spansByList.delete(list)
+    spansByList.set(list, spans)
   }
 
   return readOn(start)

@@ -54,7 +54,7 @@ export class Layer<Value> {
   /** As `set`, but a full layer makes room only for what it has missed before. */
   offer(key: Key, entry: Entry<Value>): void {
     const { entries } = this
-    const hasRoom = entries.calculatedSize < entries.maxSize * 0.98
+    const hasRoom = entries.calculatedSize < Math.floor(entries.maxSize * 0.98)
     if (hasRoom || entries.has(key) || this.recentMisses.isRepeat(key)) entries.set(key, entry)
   }
 
