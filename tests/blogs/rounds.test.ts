@@ -36,9 +36,11 @@ describe('a round', () => {
       '/for-now': answer(307, { location: '/new/feed' }),
       '/for-good': answer(308, { location: '/new/feed' }),
       '/page': '<html></html>',
+      '/old-page': ({ headers }, response) =>
+        response.writeHead(headers['if-none-match'] ? 304 : 200).end('<html></html>'),
     })
     const movedTo = async (location) => (await refresh(blog, answer(301, { location }))).blog.feedUrl
-    for (const location of ['/page', '/taken', '/for-now'])
+    for (const location of ['/page', '/old-page', '/taken', '/for-now'])
       expect(await movedTo(location)).toBe(`${url}/feed`)
     expect((await posts())[0].url).toBe(`${url}/new/two`)
     expect(await movedTo('/for-good')).toBe(`${url}/new/feed`)

@@ -47,7 +47,11 @@ export async function fetchFeed(shop: Shop, url: string, request: Request, known
       : error
   })
   const feedUrl = (reply.moved && !reply.url.username && webAddress(reply.url.href)) || url
-  if (reply.status === 304 && known) return { feedUrl, version: known }
+  if (reply.status === 304 && known) {
+    if (feedUrl === url || !(known.etag ?? known.lastModified)) return { feedUrl: url, version: known }
+    // Any old page can answer 304, so only its body shows that the new address is a feed.
+    return fetchFeed(shop, url, request, { ...known, etag: null, lastModified: null })
+  }
   if (reply.status !== 200) {
     const cause = reply.status === 410 ? 'the feed is gone for good (410)' : `it answered ${reply.status}`
     throw new FeedFailure('SOURCE_UNAVAILABLE', cause, { reply })
