@@ -136,6 +136,12 @@ describe('sanitizing', () => {
     expect(sanitize(open, FEED_URL)).toBe(open + '</b>'.repeat(20_000))
   })
 
+  it('keeps quoted markup as text', () => {
+    expect(sanitize('<xmp></div><a href="/x"></xmp>', FEED_URL)).toBe(
+      '<pre>&lt;/div&gt;&lt;a href="/x"&gt;</pre>',
+    )
+  })
+
   it('leaves nothing active in any soup of tags', () => {
     const pieces = `<script> </script> <svg> <math> <xmp> </xmp> <textarea> </textarea/> <noscript> <!-- --> <![CDATA[ ]]>
       <a <img <p < > " ' = / &lt; &quot; href= src= onerror= style= javascript:go() &#106;avascript:go() </a>`

@@ -3,6 +3,8 @@ import { filterXSS } from 'xss'
 import { webAddress } from '../web-address.ts'
 
 const NOT_CONTENT = new Set(['script', 'style', 'title', 'template', 'noscript', 'iframe', 'object', 'svg'])
+/** Their text would be written back unescaped, and so become markup. */
+const RAW_TEXT = new Set(['xmp', 'plaintext', 'noembed', 'noframes'])
 const LINK_ATTRIBUTES = ['href', 'src', 'cite', 'poster']
 
 function parseContent(html: string): ReturnType<typeof parseDocument> {
@@ -14,6 +16,7 @@ function parseContent(html: string): ReturnType<typeof parseDocument> {
 /** HTML that is safe inside a page: balanced, with absolute links, and only listed tags and attributes. */
 export function sanitize(html: string, base: string): string {
   const document = parseContent(html)
+  for (const element of DomUtils.findAll(({ name }) => RAW_TEXT.has(name), document)) element.name = 'pre'
   for (const { attribs } of DomUtils.findAll(() => true, document)) {
     for (const name of LINK_ATTRIBUTES.filter((name) => name in attribs)) {
       const address = webAddress(attribs[name], base)
