@@ -136,6 +136,12 @@ describe('sanitizing', () => {
     expect(sanitize(open, FEED_URL)).toBe(open + '</b>'.repeat(20_000))
   })
 
+  it("keeps a video's source and a list's first number", () => {
+    expect(sanitize('<video><source src="/a.mp4"></video><ol start="3"></ol>', FEED_URL)).toBe(
+      '<video><source src="https://blog.example/a.mp4"></video><ol start="3"></ol>',
+    )
+  })
+
   it('keeps quoted markup as text', () => {
     expect(sanitize('<xmp></div><a href="/x"></xmp>', FEED_URL)).toBe(
       '<pre>&lt;/div&gt;&lt;a href="/x"&gt;</pre>',

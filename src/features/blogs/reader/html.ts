@@ -1,11 +1,14 @@
 import { DomUtils, parseDocument } from 'htmlparser2'
-import { filterXSS } from 'xss'
+import xss, { filterXSS, type IWhiteList } from 'xss'
 import { webAddress } from '../web-address.ts'
 
 const NOT_CONTENT = new Set(['script', 'style', 'title', 'template', 'noscript', 'iframe', 'object', 'svg'])
 /** Their text would be written back unescaped, and so become markup. */
 const RAW_TEXT = new Set(['xmp', 'plaintext', 'noembed', 'noframes'])
 const LINK_ATTRIBUTES = ['href', 'src', 'cite', 'poster']
+// Node finds no named export for this list, and the package's types leave it off the default one.
+const { whiteList } = xss as unknown as { whiteList: IWhiteList }
+const ALLOWED = { ...whiteList, source: ['src', 'type'], ol: ['start'] }
 
 function parseContent(html: string): ReturnType<typeof parseDocument> {
   const document = parseDocument(html)
@@ -25,6 +28,7 @@ export function sanitize(html: string, base: string): string {
     }
   }
   return filterXSS(DomUtils.getOuterHTML(document, { encodeEntities: 'utf8' }), {
+    whiteList: ALLOWED,
     stripIgnoreTag: true,
   }).trim()
 }
