@@ -83,6 +83,12 @@ describe('limits', () => {
     expect(server.requests).toHaveLength(6)
   })
 
+  it('follows a redirect to an address in unescaped UTF-8', async () => {
+    const moved = redirect(301, Buffer.from('/글').toString('latin1'))
+    const server = await serve((request, response) => (request.url === '/' ? moved : ok)(request, response))
+    expect((await send(await shopAllowing(server), server.url)).url.pathname).toBe(encodeURI('/글'))
+  })
+
   it('has ten requests open to a host, while another host is served', async () => {
     const held = []
     const [slow, quick] = [await serve((_request, response) => held.push(response)), await serve(ok)]

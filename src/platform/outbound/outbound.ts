@@ -77,7 +77,8 @@ class Call {
       const location = REDIRECTS.includes(reply.status) && reply.header('location')
       if (!location) return { ...reply, moved: hops > 0 && permanent }
       permanent &&= PERMANENT.includes(reply.status)
-      const next = URL.parse(location, url.href)
+      // Headers arrive as Latin-1, but a server that leaves an address unescaped writes it in UTF-8.
+      const next = URL.parse(Buffer.from(location, 'latin1').toString(), url.href)
       if (!next || !/^https?:$/.test(next.protocol)) {
         throw new ForbiddenAddress('it redirects to something other than an http or https address')
       }
