@@ -67,6 +67,11 @@ describe('a round', () => {
     for (const blog of blogs) expect((await reread(blog)).lastError).toContain(blog.feedUrl.slice(-3))
     expect(await posts()).toHaveLength(4)
 
+    await refresh(blogs[1], answer(404))
+    requests.length = 0
+    await nextRound()
+    expect(requests.map(({ url }) => url)).not.toContain('/410')
+
     await refresh(blogs[1], ONE)
     pages['/410'] = TWO
     await nextRound()

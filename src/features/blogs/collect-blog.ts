@@ -23,7 +23,7 @@ export async function collectBlog(shop: Shop, blog: Blog, request: Request = {})
 }
 
 function pauseAfter({ details: { reply } }: FeedFailure, lastPauseMs: number): number {
-  if (reply?.status === 410) return FOR_GOOD
+  if (reply?.status === 410 || lastPauseMs === FOR_GOOD) return FOR_GOOD
   if (reply?.status !== 429 && reply?.status !== 503) return 0
   return reply.retryAfterMs ?? Math.min(Math.max(FIRST_PAUSE_MS, 2 * lastPauseMs), MAX_PAUSE_MS)
 }
