@@ -11,6 +11,8 @@ describe('settings', () => {
       JWT_SECRET: 'hunter2',
       CURRENCY: 'DOLLAR',
       TIME_ZONE: 'Mars/Olympus',
+      KAKAO_API_KEY: 'hunter2\n',
+      OUTBOUND_ALLOW: 'http://blog.internal:8080',
     }
     const { status, stdout, stderr } = await shelfgate(['serve'], await emptyShop(bad))
     expect([status, stdout, stderr.split('\n').length]).toEqual([1, '', 2])

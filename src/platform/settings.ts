@@ -6,6 +6,7 @@ import { wholeNumber } from './input.ts'
 const address = (protocol: RegExp, example: string): z.ZodURL =>
   z.url({ protocol, hostname: /./, error: `must be an address such as ${example}` })
 const httpAddress = address(/^https?$/, 'https://host')
+const headerText = z.string().regex(/^[ -~]+$/, 'must be one line of ASCII characters')
 const count = (min: number, max: number): z.ZodType<number> => z.preprocess(Number, wholeNumber(min, max))
 const flag = z.stringbool({ error: 'must be true or false' }).default(false)
 const list = (item: z.ZodType<string, string> = z.string()): z.ZodType<string[]> =>
@@ -55,11 +56,11 @@ const fields = z.object({
     .optional(),
 
   OPEN_LIBRARY_URL: httpAddress.default('https://openlibrary.org'),
-  OPEN_LIBRARY_CONTACT: z.string().optional(),
+  OPEN_LIBRARY_CONTACT: headerText.optional(),
   KAKAO_URL: httpAddress.default('https://dapi.kakao.com'),
-  KAKAO_API_KEY: z.string().optional(),
+  KAKAO_API_KEY: headerText.optional(),
   IMPORT_BESTSELLERS: flag,
-  OUTBOUND_ALLOW: list(z.string().regex(/^.+:\d+$/, 'must list host:port pairs')),
+  OUTBOUND_ALLOW: list(z.string().regex(/^[^\s/*]+:\d+$/, 'must be a list of host:port pairs')),
 })
 
 export type Settings = z.output<typeof fields>
