@@ -39,7 +39,10 @@ function fromStandard(text: string, zone: string): DateTime | undefined {
     return DateTime.fromISO(iso.replace(/ GMT$/, 'Z').replace(' ', ''), { zone })
   }
   // Luxon refuses a date whose weekday is wrong, and the day of the month is the one to believe.
-  const rfc = numeric.replace(/^[a-z]+,? ?/i, '').replace(/^(\d+ [a-z]{3})[a-z]+/i, '$1')
+  const rfc = numeric
+    .replace(/^[a-z]+,? ?/i, '')
+    .replace(/^(\d+ [a-z]{3})[a-z]+/i, '$1')
+    .replace(/ (?=\d:)/, ' 0')
   if (!/ \d{4}$|:\d\d$/.test(rfc)) return DateTime.fromRFC2822(rfc)
   const local = DateTime.fromRFC2822(`${rfc}${rfc.includes(':') ? '' : ' 00:00'} GMT`, { zone: 'utc' })
   return local.setZone(zone, { keepLocalTime: true })
