@@ -1,5 +1,6 @@
 import type { Blog } from '../../generated/mysql/client.ts'
 import { caseOf, join } from '../../platform/database/sql.ts'
+import { updateRows, type Row } from '../../platform/database/update-rows.ts'
 import { groupCommit } from '../../platform/group-commit.ts'
 import type { Transaction } from '../../platform/write.ts'
 import { blogTags } from './blog.loaders.ts'
@@ -8,7 +9,6 @@ import { addressKey } from './digest.ts'
 import type { Fetched } from './fetch-feed.ts'
 import { savePosts, type Comparison } from './save-posts.ts'
 import { selectStoredPosts } from './stored-posts.ts'
-import { updateRows, type Row } from './update-rows.ts'
 
 /** `isOvertaken` when another collection of the blog was saved while this one ran. */
 type Locked = Collection & { isOvertaken: boolean }
@@ -30,6 +30,7 @@ async function saveCollections(tx: Transaction, all: readonly Collection[]): Pro
   await updateRows(
     tx,
     'blogs',
+    'id',
     changed.map(({ blog, fetched }) => ({ id: blog.id, ...feedColumns(fetched, blog.title) })),
   )
   for (const { blog, fetched } of changed) {
@@ -39,6 +40,7 @@ async function saveCollections(tx: Transaction, all: readonly Collection[]): Pro
   await updateRows(
     tx,
     'blogs',
+    'id',
     failures.map(({ blog, failure, pauseMs }) => ({
       id: blog.id,
       last_error: failure.message,

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises'
 import { insertNew } from '../../platform/database/insert-new.ts'
+import { updateRows, type Row } from '../../platform/database/update-rows.ts'
 import type { Transaction } from '../../platform/write.ts'
 import { blogTags } from './blog.loaders.ts'
 import { matchPosts } from './match-posts.ts'
 import type { FeedPost, PostContent } from './reader/feed.ts'
 import type { StoredPost } from './stored-posts.ts'
-import { updateRows, type Row } from './update-rows.ts'
 
 const ROWS_PER_STATEMENT = 100
 const CHARACTERS_PER_STATEMENT = 200_000
@@ -31,7 +31,7 @@ export async function savePosts(tx: Transaction, comparisons: readonly Compariso
       tx.touch(blogTags.posts(null), blogTags.posts(blogId))
     }
   }
-  await inPortions(edited, (rows) => updateRows(tx, 'posts', rows))
+  await inPortions(edited, (rows) => updateRows(tx, 'posts', 'id', rows))
   await inPortions(added, (rows) => insertNew(tx, 'posts', rows))
 }
 

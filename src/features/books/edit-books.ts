@@ -8,5 +8,5 @@ export async function editBooks(
   ids: readonly number[],
   edits: readonly BookFacts[],
 ): Promise<void> {
-  await updateRows(tx, 'books', 'product_id', await bookRows(tx, ids, edits))
+  await updateRows(tx, 'books', 'product_id', await bookRows(tx, ids, edits), { keepOnNull: true })
 }

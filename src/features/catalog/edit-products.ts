@@ -27,7 +27,7 @@ export async function editProducts(tx: Transaction, edits: readonly ProductEdit[
     brand_id: changes.brandId,
     updated_at: isOnlyStock ? null : Math.max(tx.now, before.updatedAt + 1),
   }))
-  await updateRows(tx, 'products', 'id', rows)
+  await updateRows(tx, 'products', 'id', rows, { keepOnNull: true })
 
   for (const { before, isOnlyStock } of edits) if (!isOnlyStock) tx.emit(productSaved, before.rowId)
   if (edits.length > BULK_SIZE) return recordBulkChange(tx)

@@ -2,20 +2,24 @@ import type { Transaction } from '../write.ts'
 import { jsonRows } from './json-rows.ts'
 import { raw, sql, type SqlValue } from './sql.ts'
 
-/** Gives each row its own values in one statement. A null or undefined value leaves its column as it is. */
+export type Row = Record<string, SqlValue>
+
+/** Gives each row its own values in one statement. With `keepOnNull`, a missing value leaves its column as it is. */
 export async function updateRows(
   tx: Transaction,
   table: string,
   key: string,
-  rows: readonly Partial<Record<string, SqlValue>>[],
+  rows: readonly Partial<Row>[],
+  { keepOnNull = false } = {},
 ): Promise<void> {
   const columns = Object.keys(rows[0] ?? {}).filter(
-    (name) => name !== key && rows.some((row) => row[name] != null),
+    (name) => name !== key && (!keepOnNull || rows.some((row) => row[name] != null)),
   )
   if (columns.length === 0) return
   const { dialect } = tx.shop
   const given = jsonRows(dialect, rows, [key, ...columns])
-  const changes = raw(columns.map((name, index) => `${name} = COALESCE(c${index + 1}, ${name})`).join(', '))
+  const valueOf = (name: string, at: number): string => (keepOnNull ? `COALESCE(c${at}, ${name})` : `c${at}`)
+  const changes = raw(columns.map((name, index) => `${name} = ${valueOf(name, index + 1)}`).join(', '))
   const match = raw(`${key} = CAST(c0 AS SIGNED)`)
   await tx.db.$executeRaw(
     dialect.name === 'sqlite'
