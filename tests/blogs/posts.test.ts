@@ -6,7 +6,7 @@ import { postsOf, shopWithBlogs } from './support.ts'
 const titles = (posts) => posts.map(({ title }) => title)
 const on = (day) => ({ pubDate: `2026-10-${day}T00:00:00Z` })
 const writesOfPosts = (statements) =>
-  statements.filter(({ sql }) => /^\s*(INSERT|UPDATE)[\w\s]* posts\b/.test(sql))
+  statements.filter(({ sql }) => /^\s*(INSERT|UPDATE)\b.* posts\b/s.test(sql))
 
 describe('posts', () => {
   it('are listed newest first, of all blogs and of one, until their blog is unsubscribed', async () => {
