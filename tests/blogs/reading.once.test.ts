@@ -153,7 +153,7 @@ describe('sanitizing', () => {
       <a <img <p < > " ' = / &lt; &quot; href= src= onerror= style= javascript:go() &#106;avascript:go() </a>`
     const soup = fc.array(fc.constantFrom(...pieces.split(/\s+/), ' ', ' '), { maxLength: 30, size: 'max' })
     const isInert = ({ name, attribs }) =>
-      ['a', 'img', 'p'].includes(name) &&
+      ['a', 'img', 'p', 'pre'].includes(name) &&
       Object.entries(attribs).every(([key, value]) => ['href', 'src'].includes(key) && /^https?:/.test(value))
     const property = fc.property(soup, (parts) =>
       DomUtils.findAll(() => true, parseDocument(sanitize(parts.join(''), FEED_URL))).every(isInert),
