@@ -1,12 +1,11 @@
-import { ApolloServer, HeaderMap, type ApolloServerOptions } from '@apollo/server'
+import { ApolloServer, HeaderMap, type ApolloServerPlugin, type GraphQLRequestListener } from '@apollo/server'
 import {
   ApolloServerPluginCacheControlDisabled,
-  ApolloServerPluginInlineTraceDisabled,
   ApolloServerPluginLandingPageDisabled,
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled'
-import { GraphQLError, type FormattedExecutionResult, type GraphQLSchema } from 'graphql'
+import type { FormattedExecutionResult, GraphQLSchema } from 'graphql'
 import type { Shop } from '../platform/shop.ts'
 import type { Context } from './context.ts'
 import { compileDocument, documentChecks, documentStore } from './documents.ts'
@@ -31,10 +30,8 @@ export interface Engine {
   execute(method: string, request: GraphqlRequest, context: Context): Promise<Outcome>
 }
 
-type ExternalExecutor = NonNullable<ApolloServerOptions<Context>['gateway']>
-
-/** `http/` has negotiated already, and an empty `Accept` spares Apollo most of doing so again. */
-const headers = new HeaderMap([['accept', '']])
+/** `http/` has dealt with the request's own. */
+const headers = new HeaderMap()
 
 /** Apollo Server parses, validates, runs plugins and formats errors; compiled functions execute. */
 export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<Engine> {
@@ -44,7 +41,7 @@ export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<En
   )
   const persisted = new PersistedQueries(shop, trusted)
   const apollo = new ApolloServer<Context>({
-    gateway: executorOf(schema, operations),
+    schema,
     documentStore: documentStore(trusted),
     ...documentChecks,
     persistedQueries: false,
@@ -53,10 +50,10 @@ export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<En
     formatError,
     logger: shop.log,
     stopOnTerminationSignals: false,
-    // The response cache needs no hints, and nothing calls out unasked.
     plugins: [
+      compiledExecution(operations),
+      // The response cache needs no hints, and nothing calls out unasked.
       ApolloServerPluginCacheControlDisabled(),
-      ApolloServerPluginInlineTraceDisabled(),
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginSchemaReportingDisabled(),
       ApolloServerPluginUsageReportingDisabled(),
@@ -84,30 +81,30 @@ export async function startApollo(shop: Shop, schema: GraphQLSchema): Promise<En
   }
 }
 
-/** `gateway` is Apollo's public way to replace the executor and keep the rest of the pipeline. */
-function executorOf(schema: GraphQLSchema, operations: Operations): ExternalExecutor {
-  return {
-    onSchemaLoadOrUpdate(announce) {
-      announce({ apiSchema: schema, coreSupergraphSdl: '' })
-      return () => {}
+/**
+ * Answers in the executor's place. Apollo's `gateway` option could too, but it gives each request an
+ * accessor, which V8 puts in the old generation: the whole request then outlives the quick collections.
+ */
+function compiledExecution(operations: Operations): ApolloServerPlugin<Context> {
+  const listener: GraphQLRequestListener<Context> = {
+    didResolveOperation({ document, operation, request }) {
+      if (operation) operations.admit(document, operation, request.variables ?? {})
+      return Promise.resolve()
     },
-    load: () =>
-      Promise.resolve({
-        executor({ document, operation, request, context }) {
-          if (!operation) {
-            const message = request.operationName
-              ? `Unknown operation named "${request.operationName}".`
-              : 'Must provide operationName if the query holds several operations.'
-            return Promise.resolve({ errors: [new GraphQLError(message)] })
-          }
-          return operations.execute({
-            document,
-            operation,
-            variables: request.variables ?? {},
-            context: context as Context,
-          })
-        },
-      }),
-    stop: () => Promise.resolve(),
+    async responseForOperation({ document, operation, request, contextValue, response: { http } }) {
+      // Apollo's own executor says what is wrong with the operation's name.
+      if (!operation) return null
+      const singleResult = await operations.execute(
+        document,
+        operation,
+        request.variables ?? {},
+        contextValue,
+      )
+      // Without data, the variables were refused.
+      if (singleResult.data === undefined) http.status = 400
+      return { http, body: { kind: 'single', singleResult } }
+    },
   }
+  const started = Promise.resolve(listener)
+  return { requestDidStart: () => started }
 }

@@ -4,7 +4,7 @@ import type { Entry } from '../platform/cache/layer.ts'
 import type { Day } from '../platform/calendar.ts'
 import type { Currency } from '../platform/currency.ts'
 import type { Dialect } from '../platform/database/dialect.ts'
-import { allOf, andThen, type MaybeAsync } from '../platform/maybe-async.ts'
+import { andThen, type MaybeAsync } from '../platform/maybe-async.ts'
 import type { Shop } from '../platform/shop.ts'
 import { clientError } from './errors.ts'
 
@@ -72,10 +72,7 @@ export class Context {
   }
 
   loadMany<Key, Value>(loader: Loader<Key, Value>, keys: readonly Key[]): MaybeAsync<(Value | null)[]> {
-    const { cache } = this.openShop
-    return andThen(allOf(keys.map((key) => cache.row(loader, key))), (entries) =>
-      entries.map(this.footprint.use),
-    )
+    return andThen(this.openShop.cache.manyRows(loader, keys), (entries) => entries.map(this.footprint.use))
   }
 
   read<Value>(reading: Reading<Value>): MaybeAsync<Value> {

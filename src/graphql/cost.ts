@@ -24,7 +24,7 @@ const ASSUMED_LIST_LENGTH = 10
 const LIST_COST = 50
 const SIZE_ARGUMENTS = ['first', 'last', 'ids']
 
-type Variables = Record<string, unknown>
+export type Variables = Record<string, unknown>
 export type Cost = (variables: Variables) => number
 
 /** The most fields that an operation can return, as a function of its variables. */
@@ -79,6 +79,11 @@ export function costOf(
 
   const cost = selectionCost(operation.selectionSet, schema.getRootType(operation.operation)!, false)
   return (variables) => cost({ ...defaults, ...variables })
+}
+
+/** Variables that ask for this size wherever a variable gives one. */
+export function sizedAt(size: number, { variableDefinitions = [] }: OperationDefinitionNode): Variables {
+  return Object.fromEntries(variableDefinitions.map(({ variable }) => [variable.name.value, size]))
 }
 
 function sizeIn(argument: unknown): number | [] {

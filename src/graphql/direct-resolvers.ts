@@ -33,11 +33,13 @@ function bind(
   resolver: Omit<ResolverMetadata, 'getReturnType' | 'returnTypeOptions' | 'complexity'>,
 ): void {
   const readers = resolver.params!.toSorted((a, b) => a.index - b.index).map(readerOf)
-  if (resolver.roles || resolver.middlewares?.length || !readers.every((reader) => reader !== undefined))
+  if (resolver.roles || resolver.middlewares?.length || readers.includes(undefined) || readers.length > 3)
     return
+  const [first, second, third] = readers
   const instance = new (resolver.target as new () => Record<string, (...values: unknown[]) => unknown>)()
   const method = instance[resolver.methodName]!.bind(instance)
-  const resolve: Reader = (root, args, context) => method(...readers.map((read) => read(root, args, context)))
+  const resolve: Reader = (root, args, context) =>
+    method(first?.(root, args, context), second?.(root, args, context), third?.(root, args, context))
   assertObjectType(schema.getType(type)).getFields()[resolver.schemaName]!.resolve = resolve
 }
 

@@ -1,6 +1,6 @@
 import { InMemoryLRUCache, type KeyValueCache } from '@apollo/utils.keyvaluecache'
 import { Kind, parse, specifiedRules, validate, type DocumentNode, type GraphQLSchema } from 'graphql'
-import { MAX_COST } from './cost.ts'
+import { MAX_COST, sizedAt } from './cost.ts'
 import { documentLimits, MAX_TOKENS } from './limits.ts'
 import type { Operations } from './operations.ts'
 import type { TrustedDocuments } from './persisted/trusted-documents.ts'
@@ -17,9 +17,7 @@ export function compileDocument(schema: GraphQLSchema, operations: Operations, t
   if (fault) throw fault
   for (const definition of document.definitions) {
     if (definition.kind !== Kind.OPERATION_DEFINITION) continue
-    const names = definition.variableDefinitions?.map(({ variable }) => variable.name.value) ?? []
-    const smallestPages = Object.fromEntries(names.map((name) => [name, 1]))
-    const cost = operations.prepare(document, definition).cost(smallestPages)
+    const cost = operations.prepare(document, definition).cost(sizedAt(1, definition))
     if (cost > MAX_COST) throw new Error(`it costs at least ${cost}, and the limit is ${MAX_COST}`)
   }
   return document

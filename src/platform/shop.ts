@@ -58,7 +58,8 @@ export async function connectShop(
   try {
     const log = pino({ level: settings.LOG_LEVEL }, destination(process.stderr.fd))
     const metrics = new Metrics()
-    const database = await openDatabase(settings, surroundings.observeStatement ?? metrics.timeStatement)
+    const observers = [metrics.timeStatement, surroundings.observeStatement].filter((each) => !!each)
+    const database = await openDatabase(settings, observers)
     closingSteps.push(() => database.close())
     await migrate(database)
     const id = await identify(database, settings.CURRENCY)
@@ -69,6 +70,7 @@ export async function connectShop(
     const changes = await ChangeLog.follow(database, redis, log)
     closingSteps.push(() => changes.stop())
 
+    const now = surroundings.now ?? Date.now
     const shop: Shop = {
       id,
       settings,
@@ -80,16 +82,13 @@ export async function connectShop(
       dialect: database.dialect,
       redis,
       changes,
-      get cache() {
-        return cache
-      },
-      now: surroundings.now ?? Date.now,
+      cache: new Cache({ settings, metrics, redis, changes, now }, () => shop),
+      now,
       randomInt: surroundings.randomInt ?? ((limit) => randomInt(limit)),
       write: (work, options) => Transaction.run(shop, database, listeners, work, options),
       onClose: (step) => void closingSteps.push(step),
       close,
     }
-    const cache = new Cache(shop)
     return shop
   } catch (error) {
     await close()

@@ -135,7 +135,7 @@ describe('random reads and writes on two instances', () => {
   it('do give one when a fill is stamped as it ends, not as it begins', async () => {
     const sabotage = ({ inner: { cache, changes } }) => {
       const stamp = cache.stamp.bind(cache)
-      cache.stamp = (found) => stamp(found, changes.latest)
+      cache.stamp = (value, tags) => stamp(value, tags, changes.latest)
     }
     await expect(exercise(1, { sabotage })).rejects.toThrow('a stale answer')
   })

@@ -1,6 +1,6 @@
 import type { Context } from '../../graphql/context.ts'
+import { scanHead } from '../../graphql/relay/heads.ts'
 import type { SortedList } from '../../graphql/relay/paginate.ts'
-import { scanRuns } from '../../graphql/relay/runs.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { catalogTags } from '../catalog/catalog.tags.ts'
 import { withFailover } from './opensearch/failover.ts'
@@ -16,7 +16,7 @@ export function resultsOf(ctx: Context, search: Search): Pick<SortedList, 'scan'
     scan(from, descending, limit) {
       // Many people page through one shelf, but few go past the first page of a query.
       if (!search.query) {
-        return scanRuns(
+        return scanHead(
           ctx,
           {
             name,

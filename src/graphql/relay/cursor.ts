@@ -13,8 +13,7 @@ export function comparePositions(a: Position, b: Position): number {
 
 /** Not in base64, which took a quarter of the time of a page with edges. */
 export function encodeCursor(sort: string, { key, id }: Position): string {
-  // V8 allocates a kilobyte to print any bigint.
-  return `${sort}~${Number.isSafeInteger(Number(key)) ? Number(key) : key}~${id}`
+  return `${sort}~${key}~${id}`
 }
 
 export function decodeCursor(

@@ -5,8 +5,8 @@ import type { Shop } from '../../platform/shop.ts'
 import type { Context } from '../context.ts'
 import type { Connection, PageArgs } from './connection.ts'
 import { comparePositions, type Position } from './cursor.ts'
+import { scanHead } from './heads.ts'
 import { paginate } from './paginate.ts'
-import { scanRuns } from './runs.ts'
 
 /** A list that one index holds in order, down to the id. */
 export interface Keyset {
@@ -39,7 +39,7 @@ export function keysetPage<Item>(
       descending: keyset.descending,
       isKeyless: keyset.key === undefined,
       scan: (from, descending, limit) =>
-        scanRuns(
+        scanHead(
           ctx,
           {
             name,
@@ -83,7 +83,7 @@ async function selectPositions(
     )
 
   const order = key ? sql`sortKey ${direction}, sortId ${direction}` : sql`sortId ${direction}`
-  // One text for all rows costs Prisma a third of what their columns would. Its order is not promised.
+  // The driver's cost is by the value, so all rows travel as one. Its order is not promised.
   const [row] = await db.$queryRaw<{ packed: string | null }[]>`
     SELECT GROUP_CONCAT(CONCAT(sortKey, ' ', sortId)) AS packed
     FROM (${rows} ORDER BY ${order} LIMIT ${limit}) AS page`

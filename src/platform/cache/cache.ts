@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader'
 import type { MaybeAsync } from '../maybe-async.ts'
 import type { Shop } from '../shop.ts'
-import { Layer, type Entry, type Key as LayerKey } from './layer.ts'
+import { Layer, type Entry, type Key as LayerKey, type LayerHost } from './layer.ts'
 import { SharedCache } from './shared-cache.ts'
 
 /** Writes end entries at once. This ends what was changed behind the gateway's back. */
@@ -23,30 +23,37 @@ export interface Reading<Value> {
   load(shop: Shop): Promise<Value>
 }
 
-type Found = Pick<Entry<unknown>, 'value' | 'tags'>
+type Entries = Map<LayerKey, Entry<unknown>>
 
 /** How a layer's misses are named and loaded. */
 interface Source<Key> {
   layer: Layer<unknown>
   localKey(key: Key): LayerKey
   sharedKey(key: Key): string
-  load(keys: Key[]): Promise<Found[]>
+  tags(key: Key, value: unknown): readonly string[]
+  load(keys: Key[]): Promise<Map<Key, unknown>>
+  /** Calls `fill`, now or together with other requests' keys. */
+  fill(keys: Key[]): Promise<Entries>
 }
 
-type RowSource<Key> = Source<Key> & { batch: DataLoader<Key, Entry<unknown>> }
-
 const MAX_LOADERS = 64
+const KEYS_PER_STATEMENT = 900
 
 /** Reads through this process's layers, then Redis, then the database. */
 export class Cache {
   readonly rows: Layer<unknown>
   readonly pages: Layer<unknown>
   private readonly shared: SharedCache | undefined
-  private readonly flights = new Map<LayerKey, Promise<Entry<unknown>>>()
-  private readonly rowSources = new Map<object, RowSource<unknown>>()
+  /** Each is emptied when it lands: V8 keeps a busy map's old tables, and all that they hold, until a full collection. */
+  private readonly flights = new Map<LayerKey, { landing?: Promise<Entries> }>()
+  private readonly rowSources = new Map<object, Source<unknown>>()
   private readonly readings: Source<Reading<unknown>>
 
-  constructor(private readonly shop: Shop) {
+  /** The shop has its cache, so it is whole only later. */
+  constructor(
+    private readonly shop: LayerHost & Pick<Shop, 'redis'>,
+    private readonly wholeShop: () => Shop,
+  ) {
     this.rows = new Layer(shop, 'rows')
     this.pages = new Layer(shop, 'pages')
     this.shared = shop.redis && new SharedCache(shop.redis, TTL_MS)
@@ -54,101 +61,140 @@ export class Cache {
       layer: this.pages,
       localKey: ({ key }) => key,
       sharedKey: ({ key }) => key,
-      load: (readings) =>
-        Promise.all(readings.map(async (each) => ({ value: await each.load(shop), tags: each.tags }))),
+      tags: ({ tags }) => tags,
+      load: async ([reading]) => new Map([[reading!, await reading!.load(wholeShop())]]),
+      fill: (readings) => this.fill(this.readings, readings),
     }
   }
 
   row<Key, Value>(loader: Loader<Key, Value>, key: Key): MaybeAsync<Entry<Value | null>> {
+    return this.one(this.sourceOf(loader), key) as MaybeAsync<Entry<Value | null>>
+  }
+
+  /** As `row` for each key, but with one promise at most. */
+  manyRows<Key, Value>(loader: Loader<Key, Value>, keys: readonly Key[]): MaybeAsync<Entry<Value | null>[]> {
     const source = this.sourceOf(loader)
-    const localKey = source.localKey(key)
-    const entry = this.rows.get(localKey) ?? this.loadOnce(this.rows, localKey, () => source.batch.load(key))
-    return entry as MaybeAsync<Entry<Value | null>>
+    const cached = keys.map((key) => this.rows.get(source.localKey(key)))
+    if (!cached.includes(undefined)) return cached as Entry<Value | null>[]
+    const missing = keys.filter((_, index) => !cached[index])
+    return this.fetch(source, missing).then(
+      (fetched) =>
+        keys.map((key, index) => cached[index] ?? fetched.get(source.localKey(key))) as Entry<Value | null>[],
+    )
   }
 
   read<Value>(reading: Reading<Value>): MaybeAsync<Entry<Value>> {
-    const fill = async (): Promise<Entry<unknown>> => (await this.fill(this.readings, [reading]))[0]!
-    const entry = this.pages.get(reading.key) ?? this.loadOnce(this.pages, reading.key, fill)
-    return entry as MaybeAsync<Entry<Value>>
+    return this.one(this.readings, reading) as MaybeAsync<Entry<Value>>
   }
 
   /** Stores a row as the change at `position` left it. */
   put<Key, Value>(loader: Loader<Key, Value>, key: Key, value: Value | null, position: number): void {
-    const entry = this.stamp({ value, tags: loader.tags(key, value) }, position)
-    this.rows.set(this.sourceOf(loader).localKey(key), entry)
+    this.rows.set(this.sourceOf(loader).localKey(key), this.stamp(value, loader.tags(key, value), position))
   }
 
-  private sourceOf<Key, Value>(loader: Loader<Key, Value>): RowSource<Key> {
-    const known = this.rowSources.get(loader)
-    if (known) return known
+  private one<Key>(source: Source<Key>, key: Key): MaybeAsync<Entry<unknown>> {
+    const localKey = source.localKey(key)
+    return source.layer.get(localKey) ?? this.fetch(source, [key]).then((fetched) => fetched.get(localKey)!)
+  }
+
+  private sourceOf<Key, Value>(loader: Loader<Key, Value>): Source<Key> {
+    return (this.rowSources.get(loader) as Source<Key> | undefined) ?? this.addSource(loader)
+  }
+
+  private addSource<Key, Value>(loader: Loader<Key, Value>): Source<Key> {
     const number = this.rowSources.size
     if (number === MAX_LOADERS) throw new Error('A loader must be made once, not for each use.')
-    const source: RowSource<Key> = {
+    // One DataLoader serves all requests, so the misses of one turn of the event loop are one statement.
+    const batch = new DataLoader<Key[], Entries>(
+      async (groups) => Array<Entries>(groups.length).fill(await this.fill(source, groups.flat())),
+      { cache: false, batchScheduleFn: setImmediate },
+    )
+    const source: Source<Key> = {
       layer: this.rows,
       // A map finds a number several times faster than a string that has just been put together.
       localKey: (key) =>
         Number.isInteger(key) ? (key as number) * MAX_LOADERS + number : source.sharedKey(key),
       sharedKey: (key) => `${loader.name}:${key as string}`,
+      tags: (key, value) => loader.tags(key, value as Value | null),
       load: async (keys) => {
-        const values = new Map(await loader.load(this.shop, keys))
-        return keys.map((key) => {
-          const value = values.get(key) ?? null
-          return { value, tags: loader.tags(key, value) }
-        })
+        const values = new Map<Key, Value>()
+        for (let from = 0; from < keys.length; from += KEYS_PER_STATEMENT) {
+          const rows = await loader.load(this.wholeShop(), keys.slice(from, from + KEYS_PER_STATEMENT))
+          for (const [key, value] of rows) values.set(key, value)
+        }
+        return values
       },
-      // One DataLoader serves all requests, so the misses of one turn of the event loop are one statement.
-      batch: new DataLoader((keys) => this.fill(source, keys), {
-        cache: false,
-        maxBatchSize: 900,
-        batchScheduleFn: setImmediate,
-      }),
+      fill: (keys) => batch.load(keys),
     }
     this.rowSources.set(loader, source)
     return source
   }
 
   /** Simultaneous misses of one key share one load. */
-  private loadOnce(
-    layer: Layer<unknown>,
-    key: LayerKey,
-    load: () => Promise<Entry<unknown>>,
-  ): Promise<Entry<unknown>> {
-    const start = (): Promise<Entry<unknown>> => {
-      const flight = load()
-      this.flights.set(key, flight)
-      return flight
+  private async fetch<Key>(source: Source<Key>, keys: Key[], isSecondTry = false): Promise<Entries> {
+    const { flights } = this
+    const flight: { landing?: Promise<Entries> } = {}
+    const own: Key[] = []
+    const others: [Key, Promise<Entries>][] = []
+    for (const key of keys) {
+      const other = flights.get(source.localKey(key))
+      if (other === flight) continue
+      if (other) others.push([key, other.landing!])
+      else {
+        flights.set(source.localKey(key), flight)
+        own.push(key)
+      }
     }
+    let fetched: Entries
+    try {
+      fetched = own.length > 0 ? await (flight.landing = source.fill(own)) : new Map()
+    } finally {
+      flight.landing = undefined
+      for (const key of own) flights.delete(source.localKey(key))
+    }
+    if (others.length === 0) return fetched
+
     // A load under way may have begun before a write that this reader has to see. The next one cannot have.
-    const ifGood = (entry: Entry<unknown>): MaybeAsync<Entry<unknown>> =>
-      layer.isGood(entry) ? entry : (this.flights.get(key) ?? start())
-    return this.flights.get(key)?.then(ifGood) ?? start()
+    const all = new Map(own.map((key) => [source.localKey(key), fetched.get(source.localKey(key))!]))
+    const overtaken: Key[] = []
+    for (const [key, landing] of others) {
+      const entry = (await landing).get(source.localKey(key))!
+      if (isSecondTry || source.layer.isGood(entry)) all.set(source.localKey(key), entry)
+      else overtaken.push(key)
+    }
+    return overtaken.length > 0 ? new Map([...all, ...(await this.fetch(source, overtaken, true))]) : all
   }
 
   /** Takes from Redis what is good there, and loads the rest. */
-  private async fill<Key>(source: Source<Key>, keys: readonly Key[]): Promise<Entry<unknown>[]> {
+  private async fill<Key>(source: Source<Key>, keys: Key[]): Promise<Entries> {
     const { changes } = this.shop
     const { layer } = source
-    try {
-      const entries = this.shared ? await this.shared.getMany(keys.map((key) => source.sharedKey(key))) : []
-      const missing = [...keys.keys()].filter((index) => {
-        const entry = entries[index]
-        // An entry from beyond the log's end is of a database that has since been restored.
-        return !entry || entry.position > changes.latest || !layer.isGood(entry)
-      })
-      if (missing.length > 0) {
-        const { position } = changes
-        const found = await source.load(missing.map((index) => keys[index]!))
-        missing.forEach((index, nth) => (entries[index] = this.stamp(found[nth]!, position)))
-        this.shared?.setMany(missing.map((index) => [source.sharedKey(keys[index]!), entries[index]!]))
-      }
-      keys.forEach((key, index) => layer.offer(source.localKey(key), entries[index]!))
-      return entries as Entry<unknown>[]
-    } finally {
-      for (const key of keys) this.flights.delete(source.localKey(key))
+    const entries: Entries = new Map()
+    const keep = (key: Key, entry: Entry<unknown>): void => {
+      entries.set(source.localKey(key), entry)
+      layer.offer(source.localKey(key), entry)
     }
+
+    const shared = this.shared && (await this.shared.getMany(keys.map((key) => source.sharedKey(key))))
+    const missing = keys.filter((key, index) => {
+      const entry = shared?.[index]
+      // An entry from beyond the log's end is of a database that has since been restored.
+      if (!entry || entry.position > changes.latest || !layer.isGood(entry)) return true
+      keep(key, entry)
+    })
+    if (missing.length === 0) return entries
+
+    const { position } = changes
+    const values = await source.load(missing)
+    for (const key of missing) {
+      const value = values.get(key) ?? null
+      keep(key, this.stamp(value, source.tags(key, value), position))
+    }
+    this.shared?.setMany(missing.map((key) => [source.sharedKey(key), entries.get(source.localKey(key))!]))
+    return entries
   }
 
-  private stamp({ value, tags }: Found, position: number): Entry<unknown> {
+  stamp<Value>(value: Value, tags: readonly string[], position: number): Entry<Value> {
     return { value, tags, position, expiresAt: this.shop.now() + TTL_MS }
   }
 }

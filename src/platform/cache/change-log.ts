@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
 import type { Database, Queries } from '../database/database.ts'
-import { RawTransaction } from '../database/raw-transaction.ts'
+import { RawQueries } from '../database/raw-queries.ts'
 import { empty, join, sql, valuesOf } from '../database/sql.ts'
 import type { Redis } from '../redis.ts'
 import { ChangeHistory, type Stamp } from './change-history.ts'
@@ -71,7 +71,7 @@ export class ChangeLog {
 
   async append(db: Queries, tags: string[]): Promise<number> {
     const data = { tags: JSON.stringify(tags) }
-    if (db instanceof RawTransaction) return db.insert(sql`INSERT INTO changes ${valuesOf([data])}`)
+    if (db instanceof RawQueries) return db.insert(sql`INSERT INTO changes ${valuesOf([data])}`)
     const { id } = await db.change.create({ data, select: { id: true } })
     return Number(id)
   }

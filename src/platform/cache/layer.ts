@@ -10,8 +10,10 @@ export interface Entry<Value> extends Stamp {
 
 export type Key = string | number
 
+export type LayerHost = Pick<Shop, 'settings' | 'metrics' | 'changes' | 'now'>
+
 /** How `CACHE_MB` is divided. */
-const SHARES = { rows: 0.68, pages: 0.14, responses: 0.18 }
+const SHARES = { rows: 0.62, heads: 0.12, pages: 0.08, responses: 0.18 }
 const BYTES_PER_ENTRY = 200
 
 /** Entries in this process, bounded in bytes. It returns only those that are still good. */
@@ -22,7 +24,7 @@ export class Layer<Value> {
   misses = 0
 
   constructor(
-    private readonly shop: Shop,
+    private readonly shop: LayerHost,
     readonly name: keyof typeof SHARES,
   ) {
     this.entries = new LRUCache({
@@ -38,8 +40,8 @@ export class Layer<Value> {
   }
 
   get(key: Key): Entry<Value> | undefined {
-    // Moving an entry to the front costs more than finding it, and one time in eight keeps hot ones there.
-    const entry = Math.random() < 1 / 8 ? this.entries.get(key) : this.entries.peek(key)
+    // Moving an entry to the front costs more than finding it, and one time in seven keeps hot ones there.
+    const entry = this.hits % 7 === 0 ? this.entries.get(key) : this.entries.peek(key)
     if (entry && this.isGood(entry)) {
       this.hits++
       return entry
@@ -54,8 +56,22 @@ export class Layer<Value> {
   /** As `set`, but a full layer makes room only for what it has missed before. */
   offer(key: Key, entry: Entry<Value>): void {
     const { entries } = this
-    const hasRoom = entries.calculatedSize < Math.floor(entries.maxSize * 0.98)
-    if (hasRoom || entries.has(key) || this.recentMisses.isRepeat(key)) entries.set(key, entry)
+    if (this.hasRoom || entries.has(key) || this.recentMisses.isRepeat(key)) entries.set(key, entry)
+  }
+
+  /** Whether another entry would push none out. */
+  get hasRoom(): boolean {
+    return this.entries.calculatedSize < Math.floor(this.entries.maxSize * 0.98)
+  }
+
+  /** As `hasRoom`, once the least recently used entries that are no longer good have gone. */
+  makeRoom(): boolean {
+    while (!this.hasRoom) {
+      const [oldest] = this.entries.rvalues()
+      if (!oldest || this.isGood(oldest)) return false
+      this.entries.pop()
+    }
+    return true
   }
 
   isGood(entry: Entry<unknown>): boolean {

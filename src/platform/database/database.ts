@@ -1,13 +1,13 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import type { SqlDriverAdapter, SqlDriverAdapterFactory } from '@prisma/driver-adapter-utils'
+import type { SqlDriverAdapterFactory } from '@prisma/driver-adapter-utils'
 import { ExponentialBackoff, handleWhen, retry } from 'cockatiel'
 import type { Prisma, PrismaClient } from '../../generated/mysql/client.ts'
 import type { Settings } from '../settings.ts'
 import { mysql, sqlite, type Dialect } from './dialect.ts'
 import { isConflict } from './errors.ts'
 import { observed, type StatementObserver } from './observe.ts'
-import { RawTransaction } from './raw-transaction.ts'
+import { RawQueries } from './raw-queries.ts'
 
 /** Prisma's model API and raw queries, inside a transaction or outside one. */
 export type Queries = Prisma.TransactionClient
@@ -36,28 +36,35 @@ const retryConflicts = retry(handleWhen(isConflict), {
   backoff: new ExponentialBackoff({ initialDelay: 5, maxDelay: 250 }),
 })
 
-export async function openDatabase(settings: Settings, observer?: StatementObserver): Promise<Database> {
+export async function openDatabase(
+  settings: Settings,
+  observers: StatementObserver[] = [],
+): Promise<Database> {
   const { Client, adapter, dialect } = await (settings.DATABASE_URL
     ? mysqlDriver(settings.DATABASE_URL)
     : sqliteDriver(settings.DATA_DIR))
-  const factory = observer ? observed(adapter, observer) : adapter
-  let connected: Promise<SqlDriverAdapter> | undefined
-  const connect = (): Promise<SqlDriverAdapter> => (connected = factory.connect())
-  const client = new Client({
-    adapter: { provider: factory.provider, adapterName: factory.adapterName, connect },
+  const { provider, adapterName } = adapter
+  const driver = observers.reduce(observed, await adapter.connect())
+  const prisma = new Client({
+    adapter: { provider, adapterName, connect: () => Promise.resolve(driver) },
     errorFormat: 'minimal',
     transactionOptions: { maxWait: 120_000, timeout: 600_000 },
   })
+  const raw = new RawQueries(driver)
   return {
-    client,
+    client: Object.create(prisma, {
+      $queryRaw: { value: raw.$queryRaw.bind(raw) },
+      $executeRaw: { value: raw.$executeRaw.bind(raw) },
+    }) as Queries,
     dialect,
     transaction: (work, { rawOnly } = {}) =>
-      retryConflicts.execute(async () =>
-        rawOnly && connected
-          ? RawTransaction.run(await connected, (db) => work(db as unknown as Queries))
-          : client.$transaction(work),
+      retryConflicts.execute(() =>
+        rawOnly
+          ? RawQueries.transaction(driver, (db) => work(db as unknown as Queries))
+          : prisma.$transaction(work),
       ),
-    close: () => client.$disconnect(),
+    // Prisma disposes of its driver only once it has used it.
+    close: () => prisma.$connect().then(() => prisma.$disconnect()),
   }
 }
 

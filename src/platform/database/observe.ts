@@ -1,12 +1,9 @@
-import type { SqlDriverAdapterFactory, SqlQuery, SqlQueryable } from '@prisma/driver-adapter-utils'
+import type { SqlDriverAdapter, SqlQuery, SqlQueryable } from '@prisma/driver-adapter-utils'
 
 /** Stands around every SQL statement, and runs it. */
 export type StatementObserver = <Result>(statement: SqlQuery, run: () => Promise<Result>) => Promise<Result>
 
-export function observed(
-  factory: SqlDriverAdapterFactory,
-  observer: StatementObserver,
-): SqlDriverAdapterFactory {
+export function observed(adapter: SqlDriverAdapter, observer: StatementObserver): SqlDriverAdapter {
   function watch<Target extends SqlQueryable>(target: Target): Target {
     const queryRaw = target.queryRaw.bind(target)
     const executeRaw = target.executeRaw.bind(target)
@@ -15,14 +12,7 @@ export function observed(
     return target
   }
 
-  return {
-    provider: factory.provider,
-    adapterName: factory.adapterName,
-    async connect() {
-      const adapter = watch(await factory.connect())
-      const startTransaction = adapter.startTransaction.bind(adapter)
-      adapter.startTransaction = async (isolation) => watch(await startTransaction(isolation))
-      return adapter
-    },
-  }
+  const startTransaction = adapter.startTransaction.bind(adapter)
+  adapter.startTransaction = async (isolation) => watch(await startTransaction(isolation))
+  return watch(adapter)
 }

@@ -4,26 +4,26 @@ import {
   type ColumnType,
   type SqlDriverAdapter,
   type SqlQuery,
-  type Transaction,
+  type SqlQueryable,
 } from '@prisma/driver-adapter-utils'
 import { sql, type Sql } from './sql.ts'
 
 const AS_GIVEN: ArgType = { scalarType: 'unknown', arity: 'scalar' }
 
 /**
- * A transaction straight on Prisma's driver adapter, for the writes of a rush: Prisma's client doubles what
- * a short transaction costs. It has no model API. Statements that are begun together share a round trip, but
- * the second also runs when the first has failed and rolled back, so it must be a read.
+ * Raw SQL straight on Prisma's driver adapter: Prisma's client doubles what a short statement costs. In a
+ * transaction, statements that are begun together share a round trip, but the second also runs when the
+ * first has failed and rolled back, so it must be a read.
  */
-export class RawTransaction {
-  private constructor(private readonly driver: Transaction) {}
+export class RawQueries {
+  constructor(private readonly driver: SqlQueryable) {}
 
-  static async run<Result>(
+  static async transaction<Result>(
     adapter: SqlDriverAdapter,
-    work: (db: RawTransaction) => Promise<Result>,
+    work: (db: RawQueries) => Promise<Result>,
   ): Promise<Result> {
     const driver = await adapter.startTransaction()
-    const result = await work(new RawTransaction(driver)).catch(async (error: unknown) => {
+    const result = await work(new RawQueries(driver)).catch(async (error: unknown) => {
       // When the connection is lost the rollback fails too, and the first error is the one that tells why.
       await driver.rollback().catch(() => {})
       throw error

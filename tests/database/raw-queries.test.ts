@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { RawTransaction } from '../../src/platform/database/raw-transaction.ts'
+import { RawQueries } from '../../src/platform/database/raw-queries.ts'
 import { startShop } from '../support/shop.ts'
 
 describe('a transaction with raw SQL only', () => {
@@ -19,7 +19,7 @@ describe('a transaction with raw SQL only', () => {
     const shop = await startShop()
     await shop.addProduct()
     async function fail({ db }) {
-      expect(db).toBeInstanceOf(RawTransaction)
+      expect(db).toBeInstanceOf(RawQueries)
       await db.$executeRaw`UPDATE products SET stock = 0`
       await Promise.all([db.$executeRaw`INSERT INTO nowhere VALUES (1)`, db.$queryRaw`SELECT 1`])
     }

@@ -1,0 +1,56 @@
+import { comparePositions, type Position } from './cursor.ts'
+
+/** A stretch of an index: keys and ids in turn, which takes a fifth of the memory of objects. */
+export type Run = BigInt64Array
+
+export function toRun(positions: Position[]): Run {
+  const run = new BigInt64Array(positions.length * 2)
+  positions.forEach(({ key, id }, index) => {
+    run[2 * index] = key
+    run[2 * index + 1] = BigInt(id)
+  })
+  return run
+}
+
+export function lengthOf(run: Run): number {
+  return run.length / 2
+}
+
+export function lastOf(run: Run): Position {
+  return positionAt(run, lengthOf(run) - 1)
+}
+
+/** Up to `limit` positions beyond `from`, out of runs that follow each other. */
+export function sliceRuns(
+  runs: Run[],
+  from: Position | null,
+  descending: boolean,
+  limit: number,
+): Position[] {
+  const isBeyond = (position: Position): boolean =>
+    !from || comparePositions(from, position) * (descending ? -1 : 1) < 0
+  const found: Position[] = []
+  // The last run may be empty, and has to be looked into in any case.
+  let nth = firstIndex(runs.length - 1, (nth) => isBeyond(lastOf(runs[nth]!)))
+  for (; nth < runs.length && found.length < limit; nth++) {
+    const run = runs[nth]!
+    let index = found.length > 0 ? 0 : firstIndex(lengthOf(run), (index) => isBeyond(positionAt(run, index)))
+    while (index < lengthOf(run) && found.length < limit) found.push(positionAt(run, index++))
+  }
+  return found
+}
+
+function positionAt(run: Run, index: number): Position {
+  return { key: run[2 * index]!, id: Number(run[2 * index + 1]) }
+}
+
+/** The first index below `length` that passes a test which, once passed, stays passed; else `length`. */
+function firstIndex(length: number, passes: (index: number) => boolean): number {
+  let low = 0
+  for (let high = length; low < high;) {
+    const middle = (low + high) >>> 1
+    if (passes(middle)) high = middle
+    else low = middle + 1
+  }
+  return low
+}
