@@ -7,6 +7,7 @@ import type { Connection, PageArgs } from './connection.ts'
 import { comparePositions, type Position } from './cursor.ts'
 import { scanHead } from './heads.ts'
 import { paginate } from './paginate.ts'
+import { readPositions } from './read-positions.ts'
 
 /** A list that one index holds in order, down to the id. */
 export interface Keyset {
@@ -58,7 +59,7 @@ export function keysetPage<Item>(
 }
 
 async function selectPositions(
-  { db, dialect }: Shop,
+  shop: Shop,
   keyset: Keyset,
   from: Position | null,
   descending: boolean,
@@ -76,23 +77,15 @@ async function selectPositions(
   if (!from) rows = select()
   else if (!key) rows = select(sql`${id} ${beyond} ${from.id}`)
   else
-    rows = dialect.either(
+    rows = shop.dialect.either(
       select,
       sql`${key} = ${from.key} AND ${id} ${beyond} ${from.id}`,
       sql`${key} ${beyond} ${from.key}`,
     )
 
   const order = key ? sql`sortKey ${direction}, sortId ${direction}` : sql`sortId ${direction}`
-  // The driver's cost is by the value, so all rows travel as one. Its order is not promised.
-  const [row] = await db.$queryRaw<{ packed: string | null }[]>`
-    SELECT GROUP_CONCAT(CONCAT(sortKey, ' ', sortId)) AS packed
-    FROM (${rows} ORDER BY ${order} LIMIT ${limit}) AS page`
-  return (row!.packed?.split(',') ?? [])
-    .map((pair) => ({
-      key: BigInt(pair.slice(0, pair.indexOf(' '))),
-      id: Number(pair.slice(pair.indexOf(' '))),
-    }))
-    .sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
+  const positions = await readPositions(shop, sql`${rows} ORDER BY ${order} LIMIT ${limit}`)
+  return positions.sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
 }
 
 async function countAll({ db }: Shop, keyset: Keyset): Promise<number> {

@@ -74,7 +74,7 @@ export class Cache {
   /** As `row` for each key, but with one promise at most. */
   manyRows<Key, Value>(loader: Loader<Key, Value>, keys: readonly Key[]): MaybeAsync<Entry<Value | null>[]> {
     const source = this.sourceOf(loader)
-    const cached = keys.map((key) => this.rows.get(source.localKey(key)))
+    const cached = this.rows.getMany(keys.map((key) => source.localKey(key)))
     if (!cached.includes(undefined)) return cached as Entry<Value | null>[]
     const missing = keys.filter((_, index) => !cached[index])
     return this.fetch(source, missing).then(

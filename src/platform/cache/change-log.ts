@@ -64,9 +64,9 @@ export class ChangeLog {
     return performance.now() - this.heardAt < TRUST_MS
   }
 
-  /** An instance that has lost the log cannot know what changed, and trusts nothing. */
-  isCurrent(stamp: Stamp): boolean {
-    return this.isHeard && this.history.isUnchanged(stamp)
+  /** As far as this instance knows, which is far enough only while the log `isHeard`. */
+  isUnchanged(stamp: Stamp): boolean {
+    return this.history.isUnchanged(stamp)
   }
 
   async append(db: Queries, tags: string[]): Promise<number> {

@@ -20,6 +20,7 @@ const BYTES_PER_ENTRY = 200
 export class Layer<Value> {
   private readonly entries: LRUCache<Key, Entry<Value>>
   private readonly recentMisses = new RecentMisses()
+  private lookups = 0
   hits = 0
   misses = 0
 
@@ -40,13 +41,16 @@ export class Layer<Value> {
   }
 
   get(key: Key): Entry<Value> | undefined {
-    // Moving an entry to the front costs more than finding it, and one time in seven keeps hot ones there.
-    const entry = this.hits % 7 === 0 ? this.entries.get(key) : this.entries.peek(key)
-    if (entry && this.isGood(entry)) {
-      this.hits++
-      return entry
-    }
-    this.misses++
+    const entry = this.find(key)
+    return this.counted(entry && this.isGood(entry) ? entry : undefined)
+  }
+
+  /** In short loops, with the clocks read once, the processor waits for many entries' memory at a time. */
+  getMany(keys: readonly Key[]): (Entry<Value> | undefined)[] {
+    const moment = this.moment()
+    return keys
+      .map((key) => this.find(key))
+      .map((entry) => this.counted(entry && this.isGood(entry, moment) ? entry : undefined))
   }
 
   set(key: Key, entry: Entry<Value>): void {
@@ -74,8 +78,24 @@ export class Layer<Value> {
     return true
   }
 
-  isGood(entry: Entry<unknown>): boolean {
-    return this.shop.changes.isCurrent(entry) && this.shop.now() < entry.expiresAt
+  isGood(entry: Entry<unknown>, moment = this.moment()): boolean {
+    return moment < entry.expiresAt && this.shop.changes.isUnchanged(entry)
+  }
+
+  /** An instance that has lost the log cannot know what changed, so for it everything has expired. */
+  private moment(): number {
+    return this.shop.changes.isHeard ? this.shop.now() : Infinity
+  }
+
+  private find(key: Key): Entry<Value> | undefined {
+    // Moving an entry to the front costs more than finding it, and one time in seven keeps hot ones there.
+    return ++this.lookups % 7 === 0 ? this.entries.get(key) : this.entries.peek(key)
+  }
+
+  private counted(entry: Entry<Value> | undefined): Entry<Value> | undefined {
+    if (entry) this.hits++
+    else this.misses++
+    return entry
   }
 }
 

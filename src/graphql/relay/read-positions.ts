@@ -1,0 +1,35 @@
+import DataLoader from 'dataloader'
+import { join, raw, sql, type Sql } from '../../platform/database/sql.ts'
+import { perShop, type Shop } from '../../platform/shop.ts'
+import type { Position } from './cursor.ts'
+
+/** More would save little, and a slow one holds up the rest. */
+const SELECTS_PER_STATEMENT = 8
+
+/** The driver's cost is by the statement and by the value, so each select's rows travel as one text. */
+const batchOf = perShop(
+  ({ db, dialect }) =>
+    new DataLoader<Sql, string | null>(
+      async (selects) => {
+        const columns = selects.map(
+          (select, nth) =>
+            sql`(SELECT GROUP_CONCAT(CONCAT(sortKey, ' ', sortId)) FROM (${select}) AS page) AS ${raw(`page${nth}`)}`,
+        )
+        const [row] = await db.$queryRaw<Record<string, string | null>[]>`SELECT ${join(columns)}`
+        return Object.values(row!)
+      },
+      // SQLite has no round trip to save, and keeps a statement prepared only while its text stays the same.
+      dialect.name === 'sqlite'
+        ? { cache: false, batch: false }
+        : { cache: false, maxBatchSize: SELECTS_PER_STATEMENT, batchScheduleFn: setImmediate },
+    ),
+)
+
+/** The rows of a select with the columns `sortKey` and `sortId`, in any order. */
+export async function readPositions(shop: Shop, select: Sql): Promise<Position[]> {
+  const packed = await batchOf(shop).load(select)
+  return (packed?.split(',') ?? []).map((pair) => ({
+    key: BigInt(pair.slice(0, pair.indexOf(' '))),
+    id: Number(pair.slice(pair.indexOf(' '))),
+  }))
+}
