@@ -47,6 +47,10 @@ export async function redisUrl(): Promise<string> {
 }
 
 /** The most resident memory that the process has had. */
-export function peakMegabytes(pid: number): number {
-  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024)
+export const peakMegabytes = (pid: number): number => megabytesOf(pid, 'VmHWM')
+export const residentMegabytes = (pid: number): number => megabytesOf(pid, 'VmRSS')
+
+function megabytesOf(pid: number, figure: string): number {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8')
+  return Math.round(Number(new RegExp(`${figure}:\\s*(\\d+)`).exec(status)![1]) / 1024)
 }

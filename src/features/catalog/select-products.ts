@@ -1,30 +1,28 @@
 import { globalId } from '../../graphql/relay/global-id.ts'
 import type { Queries } from '../../platform/database/database.ts'
+import { selectPacked } from '../../platform/database/read-packed.ts'
 import { empty, join, sql, type Sql } from '../../platform/database/sql.ts'
 import { Refusal } from '../../platform/refusal.ts'
 import type { Shop } from '../../platform/shop.ts'
 import type { Transaction } from '../../platform/write.ts'
 import type { Product } from './product.types.ts'
 
+const COLUMNS =
+  'id, sku, name, description, image_url, CAST(price AS CHAR), stock, brand_id, like_count, created_at, updated_at'
 type Text = string | null
 type Columns = [number, string, string, Text, Text, Text, number, number | null, number, number, number]
 
 /** Products on sale, ready to serve. */
 export async function selectProducts(
-  { currency }: Shop,
+  { currency, dialect }: Shop,
   db: Queries,
   where: Sql,
   lock: Sql = empty,
 ): Promise<Product[]> {
-  // Prisma's cost is by the column, so the database packs a row into one.
-  const rows = await db.$queryRaw<{ packed: string }[]>`
-    SELECT CAST(JSON_ARRAY(
-      id, sku, name, description, image_url, CAST(price AS CHAR), stock, brand_id, like_count, created_at, updated_at
-    ) AS CHAR) AS packed
-    FROM products WHERE ${where} AND deleted = 0 ORDER BY id ${lock}`
-  return rows.map(({ packed }) => {
+  const from = sql`products WHERE ${where} AND deleted = 0 ORDER BY id ${lock}`
+  return (await selectPacked<Columns>(db, dialect, COLUMNS, from)).map((row) => {
     const [rowId, sku, name, description, imageUrl, price, stock, brandId, likeCount, createdAt, updatedAt] =
-      JSON.parse(packed) as Columns
+      row
     const minorPrice = price === null ? null : BigInt(price)
     return {
       rowId,

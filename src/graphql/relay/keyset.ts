@@ -1,4 +1,4 @@
-import type { Loader } from '../../platform/cache/cache.ts'
+import type { Loader, Reading } from '../../platform/cache/cache.ts'
 import { allConditions, raw, sql, type Sql } from '../../platform/database/sql.ts'
 import type { MaybeAsync } from '../../platform/maybe-async.ts'
 import type { Shop } from '../../platform/shop.ts'
@@ -23,6 +23,8 @@ export interface Keyset {
   tags: string[]
   /** Called only when the database has to be asked. */
   source(): { from: Sql; where: (Sql | false | undefined)[] }
+  /** For a list that has a cheaper count than that of its `source`. */
+  count?(): Reading<number>
 }
 
 export function keysetPage<Item>(
@@ -51,14 +53,15 @@ export function keysetPage<Item>(
           from,
           limit,
         ),
-      count: () => ctx.read({ key: `count:${name}`, tags, load: (shop) => countAll(shop, keyset) }),
+      count: () =>
+        ctx.read(keyset.count?.() ?? { key: `count:${name}`, tags, load: (shop) => countAll(shop, keyset) }),
     },
     args,
     loader,
   )
 }
 
-async function selectPositions(
+export async function selectPositions(
   shop: Shop,
   keyset: Keyset,
   from: Position | null,
@@ -88,7 +91,7 @@ async function selectPositions(
   return positions.sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
 }
 
-async function countAll({ db }: Shop, keyset: Keyset): Promise<number> {
+export async function countAll({ db }: Shop, keyset: Pick<Keyset, 'source'>): Promise<number> {
   const { from, where } = keyset.source()
   const [row] = await db.$queryRaw<
     { count: bigint }[]
