@@ -38,8 +38,8 @@ const WORKLOADS = [
     stream: mixed,
     peers: ['Mercurius, cache', 'Mercurius', 'Yoga, cache'],
     factor: 2,
-    perSecond: 30_000,
-    warmUp: 8,
+    perSecond: 14_000,
+    warmUp: 12,
   },
   {
     name: 'Unseen',
@@ -47,8 +47,8 @@ const WORKLOADS = [
     stream: unseen,
     peers: ['Mercurius', 'Yoga'],
     factor: 2,
-    perSecond: 16_000,
-    warmUp: 8,
+    perSecond: 10_000,
+    warmUp: 12,
   },
   {
     name: 'Cold',
@@ -56,8 +56,8 @@ const WORKLOADS = [
     stream: cold,
     peers: ['Mercurius', 'Yoga'],
     factor: 1.2,
-    perSecond: 16_000,
-    warmUp: 8,
+    perSecond: 10_000,
+    warmUp: 12,
   },
 ]
 

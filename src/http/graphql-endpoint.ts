@@ -74,7 +74,7 @@ export class GraphqlEndpoint {
       isSound &&
       footprint.isCacheable &&
       !outcome.registers &&
-      (method === 'GET' || this.responses.isRepeat(key, viewer, footprint))
+      ((method === 'GET' && this.responses.layer.hasRoom) || this.responses.isRepeat(key, viewer, footprint))
     const reply = graphqlReply(outcome, format, isSound && method === 'GET' ? audience : undefined, isKept)
     return andThen(reply, (reply) => {
       if (isKept) this.responses.set(key, viewer, reply, footprint)

@@ -98,10 +98,12 @@ export async function connectShop(
 
 /** The first start names the shop and fixes its currency: stored amounts mean nothing in another. */
 async function identify({ client, dialect }: Database, currency: string): Promise<string> {
-  if ((await client.shop.count()) === 0) {
+  const read = (): Promise<{ uuid: string; currency: string }[]> =>
+    client.$queryRaw`SELECT uuid, currency FROM shop`
+  if ((await read()).length === 0) {
     await client.$executeRaw`${dialect.insertIgnore} shop (id, uuid, currency) VALUES (1, ${randomUUID()}, ${currency})`
   }
-  const stored = await client.shop.findFirstOrThrow()
+  const stored = (await read())[0]!
   if (stored.currency !== currency) {
     throw new Error(
       `CURRENCY: is ${currency}, but this shop's prices are stored in ${stored.currency}. Another currency needs a new DATA_DIR or database.`,

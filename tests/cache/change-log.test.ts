@@ -76,6 +76,15 @@ describe('the change log', () => {
     await expect.poll(() => changes.latest - changes.position, { timeout: 10_000 }).toBe(0)
   })
 
+  it.runIf(onMysql())('is still followed while slow reads hold every connection', async () => {
+    const { env } = await startShop()
+    const { inner } = await startInstance({ ...env, DATABASE_URL: `${env.DATABASE_URL}?connection_limit=2` })
+    const slow = Promise.all([1, 2].map(() => inner.db.$queryRaw`SELECT SLEEP(3)`))
+    await setTimeout(1000)
+    await expect.poll(() => inner.changes.isHeard, { timeout: 1500 }).toBe(true)
+    await slow
+  })
+
   it('is not trusted by an instance that has lost it, nor after it was pruned meanwhile', async () => {
     const writer = await startShop()
     const [first, second] = [

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { fillCatalog, PAGE } from '../support/catalog.ts'
+import { fillCatalog, idsOf, ordered, PAGE } from '../support/catalog.ts'
 import { startInstance, startShop } from '../support/shop.ts'
 
 const DETAIL = 'query ($id: ID!) { product(id: $id) { name brand { name } } }'
@@ -37,6 +37,28 @@ describe('the cache', () => {
     expect(
       await shop.statements(() => shop.stranger.get(PAGE, { first: 7, after: edges[41].cursor })),
     ).toEqual([])
+  })
+
+  it('learns a long list from scattered cursors, and forgets it with a write', async () => {
+    const shop = await startShop()
+    const products = ordered(await fillCatalog(shop, 2000), 'PRICE_ASC')
+    const cursorOf = ({ price, rowId }) => `Product.PRICE_ASC~${price * 100}~${rowId}`
+    async function readPages(offset) {
+      for (let step = 0; step < 12; step++) {
+        const at = ((step * 7) % 12) * 140 + offset
+        const { edges } = await shop.stranger.get(PAGE, {
+          sort: 'PRICE_ASC',
+          after: cursorOf(products[at]),
+          first: 100,
+        })
+        expect(idsOf(edges.map(({ node }) => node))).toEqual(idsOf(products.slice(at + 1, at + 101)))
+      }
+    }
+    await readPages(0)
+    await readPages(1)
+    expect(listsOf(await shop.statements(() => readPages(2)))).toEqual([])
+    await shop.staff.mutate('deleteProduct', { id: products.splice(1000, 1)[0].id })
+    await readPages(3)
   })
 
   it("spoils with a like only the likes order, and not other brands'", async () => {

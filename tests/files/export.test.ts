@@ -18,7 +18,15 @@ it('keeps a formula text in a spreadsheet, and import reads it back', async () =
 })
 
 it('carries any catalog to another shop unchanged', async () => {
-  const pieces = [...'=+-@\'",;|>[]\\ \t\r\n\u00a0\uFEFF\uFFFDa0é한😀', '["', '1E+11', 'Jr', 'null', '="0"']
+  const pieces = [
+    ...'=+-@\'",;|>[]\\ \t\r\n\u00a0\uFEFF\uFFFDa0é한😀',
+    '["',
+    '1E+11',
+    'Jr',
+    'null',
+    '="0"',
+    "'007",
+  ]
   const text = fc
     .string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 6 })
     .filter((one) => one.trim())
@@ -31,7 +39,12 @@ it('carries any catalog to another shop unchanged', async () => {
     authors: fc.array(text, { maxLength: 3 }),
     publisher: optional(text),
     publishedYear: optional(fc.integer({ min: -9999, max: 9999 })),
-    rating: optional(fc.nat(5000).map((rating) => rating / 1000)),
+    rating: optional(
+      fc.oneof(
+        fc.nat(5000).map((rating) => rating / 1000),
+        fc.constant(1.5e-7),
+      ),
+    ),
     categoryPath: optional(fc.array(text, { minLength: 1, maxLength: 2 })),
   })
   const [shop, copy] = [await startShop(), await startShop()]

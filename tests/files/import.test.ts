@@ -109,6 +109,12 @@ describe('known products', () => {
     expect(Object.values(catalog).find(({ name }) => name === 'walden').book.rating).toBe(4.25)
   })
 
+  it("takes off the apostrophe that keeps a code's zeros, and no other", async () => {
+    const shop = await startShop()
+    await importText(shop, "sku,name\n'00123,'90")
+    expect(await catalogOf(shop)).toMatchObject({ '00123': { name: "'90" } })
+  })
+
   it('adds a deleted product anew', async () => {
     const shop = await startShop()
     const { id } = await shop.addProduct({ sku: '007' })

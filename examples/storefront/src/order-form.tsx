@@ -1,3 +1,4 @@
+import { CombinedGraphQLErrors, ServerError } from '@apollo/client'
 import { useMutation } from '@apollo/client/react'
 import { useState, type FormEvent } from 'react'
 import { PlaceOrderDocument, ProductDocument } from './generated/operations.ts'
@@ -42,7 +43,7 @@ export function OrderForm({ productId, price, stock }: Props) {
         {error ? 'Try again' : `Order for ${formatMoney(total)}`}
       </button>
       <span className="quiet">{stock > 0 ? `${stock} in stock` : 'Sold out'}</span>
-      {error && <p role="alert">No answer came. Trying again cannot order twice.</p>}
+      {error && <p role="alert">{reasonOf(error)} Trying again cannot order twice.</p>}
       {userErrors?.[0] && <p role="alert">{userErrors[0].message}</p>}
       {order && (
         <p role="status">
@@ -53,4 +54,9 @@ export function OrderForm({ productId, price, stock }: Props) {
       )}
     </form>
   )
+}
+
+function reasonOf(error: unknown): string {
+  if (CombinedGraphQLErrors.is(error)) return error.message
+  return ServerError.is(error) ? `The shop answered with the status ${error.statusCode}.` : 'No answer came.'
 }

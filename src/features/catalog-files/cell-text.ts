@@ -5,6 +5,8 @@ import { BadCell } from './file-fault.ts'
 const FORMULA = /^['\s]*[=+\-@＝＋－＠]|^'*[\t\r]/
 /** A spreadsheet's way to keep leading zeros. */
 const TEXT_FORMULA = /^="([^"]*)"$/
+/** Another way, which also keeps a long code from being rounded. */
+const MARKED_CODE = /^'+(?:0\d{2,}|\d{12,})$/
 
 /** Signs that a file was damaged on its way. */
 const damages = [
@@ -17,7 +19,7 @@ const damages = [
 const ROUNDED = /^'*\d(?:[.,]\d+)?E\+\d+$/i
 
 const NEEDS_GUARD = new RegExp(
-  [FORMULA, ROUNDED, ...damages.map(({ sign }) => sign)].map(({ source }) => source).join('|'),
+  [FORMULA, MARKED_CODE, ROUNDED, ...damages.map(({ sign }) => sign)].map(({ source }) => source).join('|'),
   'i',
 )
 
@@ -28,7 +30,8 @@ export function guard(text: string): string {
 
 export function unguard(cell: string): string {
   if (!NEEDS_GUARD.test(cell)) return cell
-  if (cell.startsWith("'") && NEEDS_GUARD.test(cell.slice(1))) return cell.slice(1)
+  if (MARKED_CODE.test(cell) || (cell.startsWith("'") && NEEDS_GUARD.test(cell.slice(1))))
+    return cell.slice(1)
   const damage = damages.find(({ sign }) => sign.test(cell))
   if (damage) throw new BadCell(damage.cause)
   return TEXT_FORMULA.exec(cell)?.[1] ?? cell

@@ -58,7 +58,8 @@ export class Numbers {
 
   /** For numbers that stay under a thousand. */
   small(cell: string): number {
-    return Number(this.decimal(cell.replace(',', '.'), Infinity, 'a number', '.'))
+    const text = cell.replace(',', '.')
+    return Number(/^\d(\.\d+)?e-\d+$/i.test(text) ? text : this.decimal(text, Infinity, 'a number', '.'))
   }
 
   private readings(text: string): (string | undefined)[] {

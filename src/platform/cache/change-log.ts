@@ -114,7 +114,7 @@ export class ChangeLog {
     const { history, gaps } = this
     const startedAt = performance.now()
     const orInGaps = gaps.size > 0 ? sql`OR id IN (${join([...gaps.keys()])})` : empty
-    const rows = await this.database.client.$queryRaw<LogRow[]>`
+    const rows = await this.database.express.$queryRaw<LogRow[]>`
       SELECT id, tags, (SELECT pruned_to FROM shop) AS prunedTo
       FROM changes WHERE id > ${this.readTo} ${orInGaps} ORDER BY id`
 

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import type { SqlDriverAdapterFactory } from '@prisma/driver-adapter-utils'
+import type { SqlDriverAdapter, SqlDriverAdapterFactory } from '@prisma/driver-adapter-utils'
 import { ExponentialBackoff, handleWhen, retry } from 'cockatiel'
 import type { Prisma, PrismaClient } from '../../generated/mysql/client.ts'
 import type { Settings } from '../settings.ts'
@@ -19,6 +19,8 @@ export interface TransactionOptions {
 
 export interface Database {
   client: Queries
+  /** For the change log's poll, which must not queue behind the reads that a trusted cache would spare. */
+  express: RawQueries
   dialect: Dialect
   /** Runs `work` again when it loses a race with another transaction. */
   transaction<Result>(work: (db: Queries) => Promise<Result>, options?: TransactionOptions): Promise<Result>
@@ -28,6 +30,8 @@ export interface Database {
 interface Driver {
   Client: typeof PrismaClient
   adapter: SqlDriverAdapterFactory
+  /** Where reads can queue. */
+  expressAdapter?: SqlDriverAdapterFactory
   dialect: Dialect
 }
 
@@ -40,11 +44,20 @@ export async function openDatabase(
   settings: Settings,
   observers: StatementObserver[] = [],
 ): Promise<Database> {
-  const { Client, adapter, dialect } = await (settings.DATABASE_URL
+  const { Client, adapter, expressAdapter, dialect } = await (settings.DATABASE_URL
     ? mysqlDriver(settings.DATABASE_URL)
     : sqliteDriver(settings.DATA_DIR))
   const { provider, adapterName } = adapter
-  const driver = observers.reduce(observed, await adapter.connect())
+  const connect = async (factory: SqlDriverAdapterFactory): Promise<SqlDriverAdapter> =>
+    observers.reduce(observed, await factory.connect())
+  const driver = await connect(adapter)
+  const express =
+    expressAdapter &&
+    (await connect(expressAdapter).catch(async (error: unknown) => {
+      await driver.dispose()
+      throw error
+    }))
+  // Prisma's client compiles its engine at its first use, so the gateway starts with raw SQL alone.
   const prisma = new Client({
     adapter: { provider, adapterName, connect: () => Promise.resolve(driver) },
     errorFormat: 'minimal',
@@ -56,6 +69,7 @@ export async function openDatabase(
       $queryRaw: { value: raw.$queryRaw.bind(raw) },
       $executeRaw: { value: raw.$executeRaw.bind(raw) },
     }) as Queries,
+    express: new RawQueries(express ?? driver),
     dialect,
     transaction: (work, { rawOnly } = {}) =>
       retryConflicts.execute(() =>
@@ -63,15 +77,19 @@ export async function openDatabase(
           ? RawQueries.transaction(driver, (db) => work(db as unknown as Queries))
           : prisma.$transaction(work),
       ),
-    // Prisma disposes of its driver only once it has used it.
-    close: () => prisma.$connect().then(() => prisma.$disconnect()),
+    close: async () => void (await Promise.all([driver.dispose(), express?.dispose()])),
   }
 }
 
 async function mysqlDriver(url: string): Promise<Driver> {
   const { PrismaClient } = await import('../../generated/mysql/client.ts')
   const { mysqlAdapter } = await import('./mysql-adapter.ts')
-  return { Client: PrismaClient, adapter: mysqlAdapter(url), dialect: mysql }
+  return {
+    Client: PrismaClient,
+    adapter: mysqlAdapter(url),
+    expressAdapter: mysqlAdapter(url, 1),
+    dialect: mysql,
+  }
 }
 
 async function sqliteDriver(dataDir: string): Promise<Driver> {

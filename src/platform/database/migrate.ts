@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { packageRoot } from '../package.ts'
 import type { Database, Queries } from './database.ts'
+import { raw } from './sql.ts'
 
 interface Migration {
   name: string
@@ -16,20 +17,23 @@ interface Migration {
  */
 export async function migrate(database: Database): Promise<void> {
   const migrations = readMigrations(join(packageRoot, 'prisma/migrations', database.dialect.name))
-  await database.transaction(async (db) => {
-    if (database.dialect.name === 'sqlite') return applyMissing(db, migrations)
-    // MySQL commits at each CREATE, so a named lock keeps other instances out instead.
-    const [lock] = await db.$queryRaw<
-      { taken: unknown }[]
-    >`SELECT GET_LOCK(SHA2(DATABASE(), 224), 300) AS taken`
-    if (Number(lock?.taken) !== 1) throw new Error('Another instance has been migrating for five minutes.')
-    try {
-      await applyMissing(db, migrations)
-      await db.$executeRaw`COMMIT`
-    } finally {
-      await db.$executeRaw`DO RELEASE_LOCK(SHA2(DATABASE(), 224))`
-    }
-  })
+  await database.transaction(
+    async (db) => {
+      if (database.dialect.name === 'sqlite') return applyMissing(db, migrations)
+      // MySQL commits at each CREATE, so a named lock keeps other instances out instead.
+      const [lock] = await db.$queryRaw<
+        { taken: unknown }[]
+      >`SELECT GET_LOCK(SHA2(DATABASE(), 224), 300) AS taken`
+      if (Number(lock?.taken) !== 1) throw new Error('Another instance has been migrating for five minutes.')
+      try {
+        await applyMissing(db, migrations)
+        await db.$executeRaw`COMMIT`
+      } finally {
+        await db.$executeRaw`DO RELEASE_LOCK(SHA2(DATABASE(), 224))`
+      }
+    },
+    { rawOnly: true },
+  )
 }
 
 function readMigrations(folder: string): Migration[] {
@@ -65,7 +69,7 @@ async function applyMissing(db: Queries, migrations: Migration[]): Promise<void>
   for (const { name, checksum, statements } of migrations) {
     if (applied.some((done) => done.name === name)) continue
     const startedAt = new Date()
-    for (const statement of statements) await db.$executeRawUnsafe(statement)
+    for (const statement of statements) await db.$executeRaw(raw(statement))
     await db.$executeRaw`
       INSERT INTO _prisma_migrations (id, checksum, migration_name, started_at, finished_at, applied_steps_count)
       VALUES (${randomUUID()}, ${checksum}, ${name}, ${startedAt}, ${new Date()}, 1)`

@@ -4,8 +4,11 @@ import { createPool } from 'mariadb'
 import { connectOnce, mysqlOptions } from './mysql-connection.ts'
 import { dropLostConnections } from './mysql-watchdog.ts'
 
-export function mysqlAdapter(address: string): SqlDriverAdapterFactory {
-  const options = mysqlOptions(address)
+export function mysqlAdapter(address: string, poolSize?: number): SqlDriverAdapterFactory {
+  const options = {
+    ...mysqlOptions(address),
+    ...(poolSize && { connectionLimit: poolSize, minimumIdle: poolSize }),
+  }
 
   async function connect(): Promise<SqlDriverAdapter> {
     await (await connectOnce(options)).end()

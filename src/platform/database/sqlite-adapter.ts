@@ -18,7 +18,6 @@ const PRAGMAS = [
   'journal_mode = WAL',
   'synchronous = FULL',
   'foreign_keys = ON',
-  'cache_size = -24000',
   'journal_size_limit = 67108864',
   // 32 MB, taken only as used. In the default 2 MB, a bulk write spills its pages over and over.
   'cache_size = -32768',

@@ -45,7 +45,7 @@ export class Worker {
   static async start(shop: Shop, allKinds: JobKind[]): Promise<void> {
     const kinds = allKinds.filter((kind) => kind.isEnabled(shop.settings))
     const schedules = kinds.filter((kind) => kind instanceof ScheduledJob)
-    await shop.write((tx) => planSchedules(tx, schedules))
+    await shop.write((tx) => planSchedules(tx, schedules), { rawOnly: true })
     const worker = new Worker(shop, kinds)
     doorbell(shop).on('ring', (jobs) => {
       worker.arrivals += jobs
@@ -76,16 +76,19 @@ export class Worker {
       const mustRenew = this.running.size > 0 && Math.abs(shop.now() - this.renewedAt) > LEASE_MS / 4
       if (due.length === 0 && this.outcomes.length === 0 && !mustRenew) return
 
-      const { claims, saved } = await shop.write(async (tx) => {
-        const outcomes = [...this.outcomes]
-        const held = Array.from(this.running, ({ id }) => id)
-        await saveOutcomes(tx, id, outcomes)
-        await renewLeases(tx, id, held)
-        const claims: Claim[] = []
-        for (const kind of due) claims.push(...(await claim(tx, id, kind, this.placesFor(kind))))
-        tx.afterCommit(() => (this.renewedAt = tx.now))
-        return { claims, saved: outcomes.length }
-      })
+      const { claims, saved } = await shop.write(
+        async (tx) => {
+          const outcomes = [...this.outcomes]
+          const held = Array.from(this.running, ({ id }) => id)
+          await saveOutcomes(tx, id, outcomes)
+          await renewLeases(tx, id, held)
+          const claims: Claim[] = []
+          for (const kind of due) claims.push(...(await claim(tx, id, kind, this.placesFor(kind))))
+          tx.afterCommit(() => (this.renewedAt = tx.now))
+          return { claims, saved: outcomes.length }
+        },
+        { rawOnly: true },
+      )
       this.outcomes.splice(0, saved)
       for (const claimed of claims) void this.run(claimed)
     } catch (error) {
