@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Request } from '../../platform/outbound/outbound.ts'
 import { RateLimit } from '../../platform/outbound/rate-limit.ts'
-import { version } from '../../platform/package.ts'
+import { USER_AGENT } from '../../platform/outbound/transport.ts'
 import { perShop, type Shop } from '../../platform/shop.ts'
 import type { BookDraft } from '../books/add-books.ts'
 import { bookRules } from '../books/book.rules.ts'
@@ -22,7 +22,7 @@ import {
 const rulesOf = perShop((shop): Request => {
   const contact = shop.settings.OPEN_LIBRARY_CONTACT
   return {
-    headers: { 'user-agent': `Shelfgate/${version}${contact ? ` (${contact})` : ''}` },
+    headers: { 'user-agent': contact ? `${USER_AGENT} (${contact})` : USER_AGENT },
     rateLimit: new RateLimit(shop, 'open-library', contact ? 3 : 1),
   }
 })

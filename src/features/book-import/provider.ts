@@ -29,7 +29,7 @@ export async function ask(shop: Shop, provider: string, url: URL, request: Reque
       throw error instanceof OutboundError ? new ProviderFailure(provider, error.message) : error
     },
   )
-  const json: unknown = await new Response(body).json().catch(() => undefined)
+  const json = jsonOf(body)
   return {
     status,
     json,
@@ -40,6 +40,14 @@ export async function ask(shop: Shop, provider: string, url: URL, request: Reque
       if (!parsed.success) throw new ProviderFailure(provider, 'its answer is not the JSON that it documents')
       return parsed.data
     },
+  }
+}
+
+function jsonOf(body: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(body))
+  } catch {
+    return undefined
   }
 }
 

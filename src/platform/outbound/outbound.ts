@@ -3,10 +3,11 @@ import { perShop, type Shop } from '../shop.ts'
 import { ForbiddenAddress, OutboundError } from './outbound-error.ts'
 import type { RateLimit } from './rate-limit.ts'
 import { HostSlots } from './slots.ts'
+import { Transport } from './transport.ts'
 
 export const MAX_PER_HOST = 10
 const MAX_OVERALL = 256
-const TIMEOUT_MS = 10_000
+export const TIMEOUT_MS = 10_000
 const RETRIES = 2
 const RETRY_DELAY_MS = 500
 /** A server that asks for a longer wait is left to the caller. */
@@ -47,11 +48,10 @@ export interface Reply {
   retryAfterMs: number | undefined
 }
 
-const clientOf = perShop(async (shop) => {
-  const { Transport } = await import('./transport.ts')
-  const transport = new Transport(shop.settings.OUTBOUND_ALLOW, shop.now)
-  return { transport, slots: new HostSlots(MAX_PER_HOST, MAX_OVERALL) }
-})
+const clientOf = perShop((shop) => ({
+  transport: new Transport(shop.settings.OUTBOUND_ALLOW, shop.now),
+  slots: new HostSlots(MAX_PER_HOST, MAX_OVERALL),
+}))
 
 /** The shop's one way to other hosts. Any status is a reply; no whole answer is an `OutboundError`. */
 export async function send(shop: Shop, address: string | URL, request: Request = {}): Promise<Reply> {
@@ -60,15 +60,12 @@ export async function send(shop: Shop, address: string | URL, request: Request =
 }
 
 class Call {
-  private readonly timeoutMs: number
   private spentMs = 0
 
   constructor(
     private readonly shop: Shop,
     private request: Request,
-  ) {
-    this.timeoutMs = request.timeoutMs ?? TIMEOUT_MS
-  }
+  ) {}
 
   async following(url: URL): Promise<Reply> {
     let permanent = true
@@ -108,31 +105,16 @@ class Call {
   }
 
   async once(url: URL): Promise<Reply> {
-    const { transport, slots } = await clientOf(this.shop)
-    const priority = this.request.background ? 0 : 1
-    await this.request.rateLimit?.waitForTurn(priority, this.request.signal)
-    const exchange = (signal: AbortSignal): Promise<Reply> => transport.exchange(url, this.request, signal)
-    return slots.run(url.host, () => this.inTime(exchange), priority)
-  }
-
-  private inTime(exchange: (signal: AbortSignal) => Promise<Reply>): Promise<Reply> {
-    const { signal } = this.request
-    const startedAt = performance.now()
-    const controller = new AbortController()
-    const giveUp = (cause: string) => () => controller.abort(new OutboundError(cause))
-    const cancel = giveUp('the request was cancelled')
-    const late = giveUp(`no whole answer came within ${this.timeoutMs / 1000} s`)
-    const timer = setTimeout(late, Math.max(0, this.timeoutMs - this.spentMs))
-    return new Promise<Reply>((resolve, reject) => {
-      // undici heeds a signal only once it has a connection.
-      controller.signal.addEventListener('abort', () => reject(controller.signal.reason as Error))
-      signal?.addEventListener('abort', cancel)
-      if (signal?.aborted) cancel()
-      else exchange(controller.signal).then(resolve, reject)
-    }).finally(() => {
-      clearTimeout(timer)
-      signal?.removeEventListener('abort', cancel)
-      this.spentMs += performance.now() - startedAt
-    })
+    const { transport, slots } = clientOf(this.shop)
+    const { background, rateLimit, signal, timeoutMs = TIMEOUT_MS } = this.request
+    const priority = background ? 0 : 1
+    await rateLimit?.waitForTurn(priority, signal)
+    const exchange = (): Promise<Reply> => {
+      const startedAt = performance.now()
+      return transport
+        .exchange(url, this.request, timeoutMs, this.spentMs)
+        .finally(() => (this.spentMs += performance.now() - startedAt))
+    }
+    return slots.run(url.host, exchange, priority)
   }
 }

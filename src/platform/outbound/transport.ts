@@ -1,84 +1,102 @@
-import { promisify } from 'node:util'
-import { brotliDecompress, gunzip, inflate } from 'node:zlib'
-import { Agent, request, type Dispatcher } from 'undici'
+import http, { type ClientRequest, type IncomingMessage } from 'node:http'
+import https from 'node:https'
 import { version } from '../package.ts'
-import { guardedConnector } from './guard.ts'
+import { discardBody, readBody } from './body.ts'
+import { Guard } from './guard.ts'
 import { OutboundError } from './outbound-error.ts'
 import type { Reply, Request } from './outbound.ts'
 import { retryAfterMs } from './retry-after.ts'
 
-const MAX_MEGABYTES = 5
-export const MAX_BYTES = MAX_MEGABYTES * 2 ** 20
-const TOO_LARGE = `the answer is larger than ${MAX_MEGABYTES} MB`
+export const USER_AGENT = `Shelfgate/${version}`
 
-const decompressors = new Map<string | undefined, (bytes: Buffer, limit: object) => Promise<Buffer>>([
-  ['gzip', promisify(gunzip)],
-  ['deflate', promisify(inflate)],
-  ['br', promisify(brotliDecompress)],
-])
+/** `timeout` closes only idle connections, before the 5 s after which many servers do. */
+const CONNECTIONS = { keepAlive: true, timeout: 4000, autoSelectFamily: true }
 
 const causes: Record<string, string> = {
   ENOTFOUND: 'the host name is unknown',
+  ENODATA: 'the host name has no address',
   ECONNREFUSED: 'the connection was refused',
   ECONNRESET: 'the connection was cut',
-  UND_ERR_SOCKET: 'the connection was cut',
   Z_BUF_ERROR: 'the compressed answer is cut off',
   Z_DATA_ERROR: 'the compressed answer is damaged',
 }
 
+const newAgents = (): Record<string, http.Agent> => ({
+  'http:': new http.Agent(CONNECTIONS),
+  'https:': new https.Agent(CONNECTIONS),
+})
+
 /** One request and its whole answer, with no retry or redirect. */
 export class Transport {
   // Two pools, so that a user's address never gets a connection that was opened without the guard.
-  private readonly open = new Agent()
-  private readonly guarded: Agent
+  private readonly open = newAgents()
+  private readonly guarded = newAgents()
+  private readonly guard: Guard
 
   constructor(
     allowList: readonly string[],
     private readonly now: () => number,
   ) {
-    this.guarded = new Agent({ connect: guardedConnector(allowList) })
+    this.guard = new Guard(allowList)
   }
 
-  async exchange(url: URL, options: Request, signal: AbortSignal): Promise<Reply> {
+  /** `spentMs` is the part of `timeoutMs` that earlier attempts have used. */
+  async exchange(url: URL, options: Request, timeoutMs: number, spentMs: number): Promise<Reply> {
+    const { signal } = options
+    let request: ClientRequest | undefined
+    let cause: OutboundError | undefined
+    const giveUp = (reason: string) => () => request?.destroy((cause = new OutboundError(reason)))
+    const cancel = giveUp('the request was cancelled')
+    const late = giveUp(`no whole answer came within ${timeoutMs / 1000} s`)
+    const timer = setTimeout(late, Math.max(0, timeoutMs - spentMs))
+    signal?.addEventListener('abort', cancel)
     try {
-      const response = await request(url, {
-        dispatcher: options.trusted ? this.open : this.guarded,
-        method: options.method ?? 'GET',
-        headers: { 'user-agent': `Shelfgate/${version}`, 'accept-encoding': 'gzip, br', ...options.headers },
-        body: options.body,
-        signal,
-      })
-      const header = (name: string): string | undefined => [response.headers[name]].flat()[0]
-      const body = options.ignoreBody ? discard(response) : await read(response, header('content-encoding'))
-      const wait = retryAfterMs(header('retry-after'), this.now())
-      return { status: response.statusCode, header, body, url, retryAfterMs: wait, moved: false }
+      request = this.start(url, options)
+      if (signal?.aborted) cancel()
+      const response = await responseTo(request)
+      const body = options.ignoreBody ? discardBody(response) : await readBody(response)
+      // A body without a length ends when its connection does, also when that was given up.
+      if (cause) throw cause
+      const header = (name: string): string | undefined => response.headersDistinct[name]?.[0]
+      const wait = retryAfterMs(response.headers['retry-after'], this.now())
+      return { status: response.statusCode!, header, body, url, retryAfterMs: wait, moved: false }
     } catch (error) {
-      throw explain(error as NodeJS.ErrnoException)
+      throw cause ?? explain(error as NodeJS.ErrnoException)
+    } finally {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', cancel)
     }
   }
-}
 
-function discard({ body }: Dispatcher.ResponseData): Buffer {
-  body.dump({ limit: 65_536, signal: AbortSignal.timeout(1000) }).catch(() => {})
-  return Buffer.alloc(0)
-}
-
-async function read({ body }: Dispatcher.ResponseData, encoding: string | undefined): Promise<Buffer> {
-  const chunks: Buffer[] = []
-  let size = 0
-  for await (const chunk of body as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MAX_BYTES) throw new OutboundError(TOO_LARGE)
-    chunks.push(chunk)
+  private start(url: URL, { method, headers, body, trusted }: Request): ClientRequest {
+    const options = {
+      method,
+      headers: { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...headers },
+      // Node would send a user name and password that the address holds.
+      auth: null,
+      agent: (trusted ? this.open : this.guarded)[url.protocol],
+      lookup: trusted ? undefined : this.guard.lookupFor(url),
+    }
+    return (url.protocol === 'https:' ? https : http).request(url, options).end(body)
   }
-  const bytes = Buffer.concat(chunks)
-  const decompress = decompressors.get(encoding?.toLowerCase())
-  return decompress && size > 0 ? decompress(bytes, { maxOutputLength: MAX_BYTES }) : bytes
+}
+
+function responseTo(request: ClientRequest): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    request.on('response', resolve).on('error', reject)
+    // Without this listener, Node ends such a request with neither an answer nor an error.
+    request.on('upgrade', (_response, socket) => {
+      socket.destroy()
+      reject(new OutboundError('it answers in another protocol than HTTP'))
+    })
+  })
 }
 
 /** Goes by the error's code alone, because its message can repeat a header or an address with a key in it. */
 function explain(error: NodeJS.ErrnoException): OutboundError {
   if (error instanceof OutboundError) return error
-  if (error.code === 'ERR_BUFFER_TOO_LARGE') return new OutboundError(TOO_LARGE)
   const code = error.code ?? error.name
+  const isOfNameServer = error.syscall?.startsWith('query') && code !== 'ENOTFOUND' && code !== 'ENODATA'
+  if (isOfNameServer) return new OutboundError(`the host name could not be looked up (${code})`, true)
   return new OutboundError(causes[code] ?? `the request failed (${code})`, true)
 }
