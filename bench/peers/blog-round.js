@@ -67,7 +67,9 @@ async function loop(atOnce) {
 
 const round = await (process.argv[2] ? loop(Number(process.argv[2])) : shelfgate())
 statements = 0
-const startedAt = performance.now()
+const [startedAt, usedBefore] = [performance.now(), process.cpuUsage()]
 await round()
-console.log(JSON.stringify({ seconds: (performance.now() - startedAt) / 1000, statements }))
+const seconds = (performance.now() - startedAt) / 1000
+const { user, system } = process.cpuUsage(usedBefore)
+console.log(JSON.stringify({ seconds, cpuSeconds: (user + system) / 1e6, statements }))
 process.exit()

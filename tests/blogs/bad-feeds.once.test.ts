@@ -1,8 +1,9 @@
 import { gzipSync } from 'node:zlib'
 import { expect, it } from 'vitest'
+import { startNameServer } from '../outbound/name-server.ts'
 import { endless } from '../outbound/stand-in.ts'
 import { answer, item, rss } from './blog-host.ts'
-import { shopWithBlogs } from './support.ts'
+import { blogHost, PATIENTLY, shopWithBlogs } from './support.ts'
 
 it('gives up a feed that is too large, too slow or broken, records why, and changes no post', async () => {
   const { subscribe, refresh, posts } = await shopWithBlogs()
@@ -14,6 +15,18 @@ it('gives up a feed that is too large, too slow or broken, records why, and chan
     [answer(500), 'SOURCE_UNAVAILABLE', '500'],
     ['<html>Maintenance</html>', 'NOT_A_FEED', 'not RSS or Atom'],
     ['', 'NOT_A_FEED', 'empty'],
+    [
+      `<?xml version="1.0" encoding="iso-2022-kr"?>${rss([item(2)])}`,
+      'NOT_A_FEED',
+      'iso-2022-kr, is not supported',
+    ],
+    [answer(101, { connection: 'upgrade', upgrade: 'websocket' }), 'SOURCE_UNAVAILABLE', 'another protocol'],
+    [({ socket }) => socket.write('HTTP/1.0 200 OK\r\n\r\n<rss>'), 'SOURCE_UNAVAILABLE', 'within 10 s'],
+    [
+      ({ socket }) => socket.end('HTTP/1.1 200 OK\r\ncontent-length: 9\r\n\r\n<rss>'),
+      'SOURCE_UNAVAILABLE',
+      'was cut',
+    ],
   ]
   await Promise.all(
     cases.map(async ([page, code, cause], n) => {
@@ -27,4 +40,26 @@ it('gives up a feed that is too large, too slow or broken, records why, and chan
       expect(await posts(blog)).toEqual(before)
     }),
   )
+})
+
+it('finds a blog by its name while other names get no answer, and checks the address that it gets', async () => {
+  const silent = Array.from({ length: 8 }, (_, n) => `silent-${n}.test`)
+  const { asked } = await startNameServer({
+    'blog.test': '127.0.0.1',
+    ...Object.fromEntries(silent.map((name) => [name, null])),
+  })
+  const { pages, port, trySubscribing } = await shopWithBlogs()
+  const messageOf = async (url) => (await trySubscribing(url)).userErrors[0]?.message
+  const unlisted = await blogHost()
+  pages['/feed'] = rss([item(1)])
+  const failures = []
+  const waiting = silent.map(async (name) => failures.push(await messageOf(`http://${name}:${port}/feed`)))
+  await expect.poll(() => asked.size, PATIENTLY).toBe(silent.length)
+
+  expect((await trySubscribing(`http://blog.test:${port}/feed`)).blog.title).toBe('Low Tide')
+  expect(failures).toEqual([])
+  expect(await messageOf(`http://blog.test:${unlisted.port}/feed`)).toContain('OUTBOUND_ALLOW')
+  expect(await messageOf(`http://nobody.test:${port}/feed`)).toContain('the host name is unknown')
+  await Promise.all(waiting)
+  expect(failures).toEqual(silent.map(() => expect.stringContaining('The blog is unavailable')))
 })

@@ -50,6 +50,24 @@ describe('posts', () => {
     expect(await posts()).toEqual(after)
   })
 
+  it('are dated when first seen while their own date lies in the future', async () => {
+    const { clock, subscribe, refresh, posts } = await shopWithBlogs()
+    const early = (title) => item(1, { title, pubDate: '2099-01-01T00:00:00Z' })
+    const blog = await subscribe('/feed', rss([early('Early')]))
+    clock.now += 60_000
+    await refresh(blog, rss([early('Edited'), item(2, { pubDate: '2027-03-01T00:00:30Z' })]))
+    expect(await posts()).toMatchObject([
+      { title: 'Post 2' },
+      { title: 'Edited', publishedAt: '2027-03-01T00:00:00.000Z' },
+    ])
+  })
+
+  it('have balanced HTML, also around a formula', async () => {
+    const { subscribe, posts } = await shopWithBlogs()
+    await subscribe('/feed', rss([item(1, { description: '<![CDATA[<math><div></div><br><b>x]]>' })]))
+    expect(await posts()).toMatchObject([{ contentHtml: '<div></div><br><b>x</b>' }])
+  })
+
   it('are told apart by their link when they share a guid', async () => {
     const { subscribe, refresh, posts } = await shopWithBlogs()
     const shared = (...numbers) => rss(numbers.map((n) => item(n, { guid: 'same' })))

@@ -29,7 +29,15 @@ describe('encodings', () => {
     ['UTF-16', Buffer.from(`\ufeff${declaration('utf-16')}${feed}`, 'utf16le')],
     ['UTF-8 that calls itself UTF-16', declaration('utf-16') + feed],
     ['no label', feed],
+    ['UTF-8 under an unknown name', declaration('utf8mb4') + feed],
+    ['the declaration after an unknown name', cp949(declaration('euc-kr')), 'text/xml; charset=none'],
   ])('reads %s', (_case, body, contentType?) => expect(first(body, contentType).title).toBe('똠'))
+
+  it.each(['iso-2022-kr', 'ISO-2022-CN', 'hz-gb-2312', 'johab'])('names %s as not supported', (name) => {
+    const fault = `its encoding, ${name}, is not supported`
+    expect(read(cp949(declaration(name)))).toEqual({ fault })
+    expect(read(cp949(''), `text/xml; charset=${name}`)).toEqual({ fault })
+  })
 })
 
 describe('text', () => {
@@ -158,6 +166,21 @@ describe('sanitizing', () => {
     const property = fc.property(soup, (parts) =>
       DomUtils.findAll(() => true, parseDocument(sanitize(parts.join(''), FEED_URL))).every(isInert),
     )
+    fc.assert(property, { seed: 1, numRuns: 2000 })
+  })
+
+  it('closes every tag in order, in any soup of tags', () => {
+    const pieces = `<math> </math> <mi> <svg> </svg> <div> </div> <div/> <p> </p> <b> </b> <b <br> </br> <li>
+      <form> </form> <select> <table> <td> <xmp> <textarea> <title> <plaintext> <image> <!-- > x`
+    const soup = fc.array(fc.constantFrom(...pieces.split(/\s+/), ' '), { maxLength: 20, size: 'max' })
+    const property = fc.property(soup, (parts) => {
+      const open = []
+      for (const [, end, name] of sanitize(parts.join(''), FEED_URL).matchAll(/<(\/?)(?!br|img)(\w+)/g)) {
+        if (end) expect(open.pop()).toBe(name)
+        else open.push(name)
+      }
+      expect(open).toEqual([])
+    })
     fc.assert(property, { seed: 1, numRuns: 2000 })
   })
 })

@@ -1,24 +1,24 @@
-import type { Blog } from '../../generated/mysql/client.ts'
 import type { Request } from '../../platform/outbound/outbound.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { FeedFailure, fetchFeed, type Fetched } from './fetch-feed.ts'
+import type { KnownBlog } from './known-blogs.ts'
 
 const FIRST_PAUSE_MS = 15 * 60_000
 const MAX_PAUSE_MS = 24 * 3_600_000
 const FOR_GOOD = Number.MAX_SAFE_INTEGER
 
 /** What one collection of a blog found. `blog` is its row from before. */
-export type Collection = { blog: Blog; startedAt: number } & (
+export type Collection = { blog: KnownBlog; startedAt: number } & (
   { fetched: Fetched; failure?: undefined } | { failure: FeedFailure; pauseMs: number }
 )
 
-export async function collectBlog(shop: Shop, blog: Blog, request: Request = {}): Promise<Collection> {
+export async function collectBlog(shop: Shop, blog: KnownBlog, request: Request = {}): Promise<Collection> {
   const startedAt = shop.now()
   try {
     return { blog, startedAt, fetched: await fetchFeed(shop, blog.feedUrl, request, blog) }
   } catch (failure) {
     if (!(failure instanceof FeedFailure)) throw failure
-    return { blog, startedAt, failure, pauseMs: pauseAfter(failure, Number(blog.pauseMs)) }
+    return { blog, startedAt, failure, pauseMs: pauseAfter(failure, blog.pauseMs) }
   }
 }
 

@@ -1,11 +1,12 @@
 import { setMaxListeners } from 'node:events'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
-import type { Blog } from '../../generated/mysql/client.ts'
+import { sql } from '../../platform/database/sql.ts'
 import { ScheduledJob } from '../../platform/jobs/job.ts'
 import { MAX_PER_HOST } from '../../platform/outbound/outbound.ts'
 import { HostSlots } from '../../platform/outbound/slots.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { collectBlog } from './collect-blog.ts'
+import { knownBlogs, type KnownBlog } from './known-blogs.ts'
 import { paced, type Pace } from './pace.ts'
 import { saveCollection } from './save-collections.ts'
 
@@ -13,7 +14,7 @@ import { saveCollection } from './save-collections.ts'
 const BLOGS_AT_ONCE = 100
 /** Collections that end within this time share a transaction. A slower round gathers for longer. */
 const GATHER_MS = 200
-const BLOGS_PER_READ = 100
+const BLOGS_PER_READ = 250
 /** A slow host's remaining blogs are then left to the next round, which must begin on time for the others. */
 const ROUND_LIMIT_MS = 9 * 60_000
 
@@ -33,7 +34,7 @@ async function runRound(shop: Shop, pace: Pace, signal: AbortSignal): Promise<vo
   let gathering: Promise<unknown> | undefined
   setMaxListeners(0, signal)
 
-  async function collect(blog: Blog): Promise<void> {
+  async function collect(blog: KnownBlog): Promise<void> {
     if (signal.aborted || performance.now() > endsAt) return
     await pace.turn()
     const collection = await collectBlog(shop, blog, { background: true, signal })
@@ -58,15 +59,13 @@ async function runRound(shop: Shop, pace: Pace, signal: AbortSignal): Promise<vo
 }
 
 /** The longest unseen first, but those that failed last, so that they keep no healthy blog waiting. */
-async function dueBlogs({ db, now }: Shop, pace: Pace): Promise<Blog[]> {
-  const blogs: Blog[] = []
+async function dueBlogs(shop: Shop, pace: Pace): Promise<KnownBlog[]> {
+  const isDue = sql`(pause_ms = 0 OR paused_at + pause_ms <= ${shop.now()})`
+  const blogs: KnownBlog[] = []
   for (let read = 0; read === blogs.length; read += BLOGS_PER_READ) {
     await pace.turn()
-    const where = { id: { gt: blogs.at(-1)?.id ?? 0 } }
-    blogs.push(...(await db.blog.findMany({ where, orderBy: { id: 'asc' }, take: BLOGS_PER_READ })))
+    blogs.push(...(await knownBlogs(shop, sql`id > ${blogs.at(-1)?.id ?? 0} AND ${isDue}`, BLOGS_PER_READ)))
   }
-  const hasFailed = (blog: Blog): number => Number(blog.lastError !== null)
-  return blogs
-    .filter(({ pausedAt, pauseMs }) => pauseMs === 0n || pausedAt + pauseMs <= now())
-    .sort((a, b) => hasFailed(a) - hasFailed(b) || Number(a.collectedAt - b.collectedAt))
+  const hasFailed = (blog: KnownBlog): number => Number(blog.lastError !== null)
+  return blogs.sort((a, b) => hasFailed(a) - hasFailed(b) || a.collectedAt - b.collectedAt)
 }

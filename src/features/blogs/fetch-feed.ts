@@ -1,19 +1,16 @@
-import type { Blog } from '../../generated/mysql/client.ts'
 import { OutboundError } from '../../platform/outbound/outbound-error.ts'
 import { send, type Reply, type Request } from '../../platform/outbound/outbound.ts'
 import { Refusal } from '../../platform/refusal.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { digest } from './digest.ts'
-import { readInThread } from './read-in-thread.ts'
+import type { KnownBlog, Version } from './known-blogs.ts'
+import { readerThreads } from './reader-threads.ts'
 import type { Feed } from './reader/feed.ts'
 import { storedPosts, type StoredPost } from './stored-posts.ts'
 import { webAddress } from './web-address.ts'
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.8'
 const MAX_VALIDATOR_LENGTH = 1000
-
-/** What tells one version of a feed from the next. */
-type Version = Pick<Blog, 'etag' | 'lastModified' | 'bodyDigest'>
 
 export interface Fetched {
   /** The address to ask from now on. */
@@ -35,7 +32,12 @@ export class FeedFailure extends Refusal {
 }
 
 /** Throws a `FeedFailure` unless the address answers with a whole feed, or with the one that the `known` blog has. */
-export async function fetchFeed(shop: Shop, url: string, request: Request, known?: Blog): Promise<Fetched> {
+export async function fetchFeed(
+  shop: Shop,
+  url: string,
+  request: Request,
+  known?: KnownBlog,
+): Promise<Fetched> {
   const headers = {
     accept: ACCEPT,
     ...(known?.etag && { 'if-none-match': known.etag }),
@@ -61,7 +63,14 @@ export async function fetchFeed(shop: Shop, url: string, request: Request, known
   // Some servers send the whole feed, whatever the validators say.
   if (version.bodyDigest === known?.bodyDigest) return { feedUrl, version }
   const stored = known ? await storedPosts(shop).load(known.id) : []
-  const page = await readInThread(shop, reply, new Set(stored.map((post) => post.digest)))
+  const download = {
+    body: reply.body,
+    contentType: reply.header('content-type'),
+    url: reply.url.href,
+    zone: shop.calendar.zone,
+    knownDigests: new Set(stored.map((post) => post.digest)),
+  }
+  const page = await readerThreads(shop).read(download, request.signal)
   if ('fault' in page) throw new FeedFailure('NOT_A_FEED', page.fault, { reply, feedLinks: page.feedLinks })
   return { feedUrl, version, feed: { ...page.feed, stored } }
 }

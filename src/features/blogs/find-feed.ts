@@ -1,4 +1,5 @@
 import { ForbiddenAddress } from '../../platform/outbound/outbound-error.ts'
+import { TIMEOUT_MS } from '../../platform/outbound/outbound.ts'
 import { Refusal } from '../../platform/refusal.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { FeedFailure, fetchFeed, type Fetched } from './fetch-feed.ts'
@@ -10,12 +11,15 @@ const MAX_NAMED_FEEDS = 5
 
 /** The address itself if it is a feed; else its platform's feed, one that the page names, or one in a usual place. */
 export async function findFeed(shop: Shop, url: string): Promise<Fetched> {
-  const signal = AbortSignal.timeout(SEARCH_LIMIT_MS)
+  const endsAt = performance.now() + SEARCH_LIMIT_MS
+  const secondsLeft = (): number => Math.max(1, Math.round((endsAt - performance.now()) / 1000))
   const attempt = (address: string): Promise<Fetched | FeedFailure> =>
-    fetchFeed(shop, address, { signal }).catch((error: unknown) => {
-      if (error instanceof FeedFailure) return error
-      throw error
-    })
+    fetchFeed(shop, address, { timeoutMs: Math.min(TIMEOUT_MS, secondsLeft() * 1000) }).catch(
+      (error: unknown) => {
+        if (error instanceof FeedFailure) return error
+        throw error
+      },
+    )
 
   const page = await attempt(url)
   if (!(page instanceof FeedFailure)) return page
@@ -31,7 +35,7 @@ export async function findFeed(shop: Shop, url: string): Promise<Fetched> {
     if (!(found instanceof FeedFailure)) return found
     // Why a feed that must be there fails says more than that the page is no feed. A wrong guess says nothing.
     if (failure === page && named.includes(candidate) && found.details.reply?.status !== 404) failure = found
-    if (signal.aborted) break
+    if (performance.now() > endsAt) break
   }
   throw new Refusal(failure.code, failure.message, ['url'])
 }

@@ -1,6 +1,7 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Mutex } from 'async-mutex'
+import type { MaybeAsync } from '../../platform/maybe-async.ts'
 
 const INCOMING_REQUESTS = 'http.server.request.start'
 const MEMORY_MS = 100
@@ -11,7 +12,7 @@ const PAUSE_PER_RECENT_REQUEST_MS = 0.5
 export interface Pace {
   pauseMs(): number
   /** Lets callers go on one by one, a pause apart. */
-  turn(): Promise<void>
+  turn(): MaybeAsync<void>
 }
 
 /** Work that runs at full speed in an idle process, and spreads itself thin while that serves requests. */
@@ -22,7 +23,8 @@ export async function paced(work: (pace: Pace) => Promise<void>): Promise<void> 
   const pauseMs = (): number =>
     Math.min(MAX_PAUSE_MS, Math.floor(recentRequests() * PAUSE_PER_RECENT_REQUEST_MS))
   const queue = new Mutex()
-  const turn = (): Promise<void> => queue.runExclusive(() => (pauseMs() > 0 ? sleep(pauseMs()) : undefined))
+  const pause = (): MaybeAsync<void> => (pauseMs() > 0 ? sleep(pauseMs()) : undefined)
+  const turn = (): MaybeAsync<void> => (pauseMs() > 0 ? queue.runExclusive(pause) : undefined)
 
   subscribe(INCOMING_REQUESTS, onRequest)
   try {

@@ -1,49 +1,92 @@
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { Semaphore } from 'async-mutex'
-import type { Reply } from '../../platform/outbound/outbound.ts'
+import type { Piscina } from 'piscina'
+import type { Logger } from 'pino'
 import { packageRoot } from '../../platform/package.ts'
-import { perShop, type Shop } from '../../platform/shop.ts'
+import { perShop } from '../../platform/shop.ts'
+import { afterThreadTime } from './thread-time.ts'
 import type { Download, Page } from './reader/read-page.ts'
 
-const THREADS = Math.min(2, availableParallelism())
-const TIME_LIMIT_MS = 20_000
+interface Lane {
+  threads: number
+  /** Of processor time, for one feed. */
+  limitMs: number
+}
 
-const readersOf = perShop(async (shop) => {
-  const { Piscina } = await import('piscina')
-  const pool = new Piscina<Download, Page>({
-    // A thread cannot load TypeScript, so it runs the built file also when the rest runs from source.
-    filename: join(packageRoot, 'dist/src/features/blogs/reader/read-page.js'),
-    execArgv: [],
-    minThreads: 0,
-    maxThreads: THREADS,
-    idleTimeout: 5000,
-    resourceLimits: { maxOldGenerationSizeMb: 256 },
-  })
-  pool.on('error', (error) => shop.log.warn({ err: error }, 'A feed reader failed'))
-  return { pool, turns: new Semaphore(THREADS) }
-})
+/** A feed that outlasts one lane begins again in the next, so slow feeds wait only for each other. */
+const LANES: Lane[] = [
+  { threads: Math.min(2, availableParallelism()), limitMs: 1500 },
+  { threads: 1, limitMs: 20_000 },
+]
+const MAX_HEAP_MEGABYTES = 256
+
+export const readerThreads = perShop(({ log }) => new ReaderThreads(log))
 
 /** Decodes, parses and sanitizes off the main thread, within limits of time and memory. */
-export async function readInThread(
-  shop: Shop,
-  { body, header, url }: Reply,
-  knownDigests: Set<string>,
-): Promise<Page> {
-  const { pool, turns } = await readersOf(shop)
-  const download = {
-    body,
-    contentType: header('content-type'),
-    url: url.href,
-    zone: shop.calendar.zone,
-    knownDigests,
+export class ReaderThreads {
+  private readonly lanes: (Lane & { turns: Semaphore })[]
+  private pool: Promise<Piscina<Download, Page>> | undefined
+
+  constructor(
+    private readonly log: Logger,
+    lanes = LANES,
+  ) {
+    this.lanes = lanes.map((lane) => ({ ...lane, turns: new Semaphore(lane.threads) }))
   }
-  try {
-    // The time limit begins with the turn, so that waiting behind other feeds does not count.
-    return await turns.runExclusive(() => pool.run(download, { signal: AbortSignal.timeout(TIME_LIMIT_MS) }))
-  } catch (error) {
-    const { name, code } = error as NodeJS.ErrnoException
-    if (!['AbortError', 'RangeError'].includes(name) && code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error
-    return { fault: 'the answer is too complex to read within the limits of time and memory' }
+
+  /** Throws only when the signal gives the reading up. */
+  async read(download: Download, signal?: AbortSignal): Promise<Page> {
+    try {
+      for (const { turns, limitMs } of this.lanes) {
+        // Only a long feed can be slow to read, so the shortest goes first.
+        const priority = -download.body.length
+        const page = await turns.runExclusive(() => this.readWithin(limitMs, download, signal), 1, priority)
+        if (page) return page
+      }
+      return { fault: 'the answer takes too long to read' }
+    } catch (error) {
+      signal?.throwIfAborted()
+      if ((error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY') {
+        return { fault: `the answer takes more than ${MAX_HEAP_MEGABYTES} MB to read` }
+      }
+      this.log.warn({ err: error }, 'A feed reader failed')
+      return { fault: 'the reader failed on the answer, and the log says why' }
+    }
+  }
+
+  /** Undefined when the time runs out. */
+  private async readWithin(limitMs: number, download: Download, signal?: AbortSignal): Promise<Page | void> {
+    const pool = await (this.pool ??= this.startPool())
+    signal?.throwIfAborted()
+    const reading = new AbortController()
+    const giveUp = (): void => reading.abort()
+    const stopClock = afterThreadTime(limitMs, giveUp)
+    signal?.addEventListener('abort', giveUp)
+    try {
+      return await pool.run(download, { signal: reading.signal })
+    } catch (error) {
+      if (!reading.signal.aborted || signal?.aborted) throw error
+    } finally {
+      stopClock()
+      signal?.removeEventListener('abort', giveUp)
+    }
+  }
+
+  private async startPool(): Promise<Piscina<Download, Page>> {
+    const { Piscina } = await import('piscina')
+    const pool = new Piscina<Download, Page>({
+      // A thread cannot load TypeScript, so it runs the built file also when the rest runs from source.
+      filename: join(packageRoot, 'dist/src/features/blogs/reader/read-page.js'),
+      execArgv: [],
+      minThreads: 0,
+      maxThreads: this.lanes.reduce((sum, { threads }) => sum + threads, 0),
+      idleTimeout: 5000,
+      // Elsewhere this would lower the whole process.
+      niceIncrement: process.platform === 'linux' ? 10 : 0,
+      recordTiming: false,
+      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MEGABYTES },
+    })
+    return pool.on('error', (error) => this.log.warn({ err: error }, 'A feed reader failed'))
   }
 }

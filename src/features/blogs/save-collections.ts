@@ -1,9 +1,9 @@
-import type { Blog } from '../../generated/mysql/client.ts'
-import { caseOf, join } from '../../platform/database/sql.ts'
+import { join } from '../../platform/database/sql.ts'
 import { updateRows, type Row } from '../../platform/database/update-rows.ts'
 import { groupCommit } from '../../platform/group-commit.ts'
 import type { Transaction } from '../../platform/write.ts'
 import { blogTags } from './blog.loaders.ts'
+import { feedColumns, successColumns } from './blog-columns.ts'
 import type { Collection } from './collect-blog.ts'
 import { addressKey } from './digest.ts'
 import type { Fetched } from './fetch-feed.ts'
@@ -16,6 +16,7 @@ type Success = Extract<Locked, { fetched: Fetched }>
 
 /** Saves one collection, in a transaction with those that end at the same time. */
 export const saveCollection = groupCommit<Collection, void>({
+  rawOnly: true,
   decide: (tx, collections) => saveCollections(tx, collections).then(() => collections.map(() => undefined)),
 })
 
@@ -27,55 +28,44 @@ async function saveCollections(tx: Transaction, all: readonly Collection[]): Pro
   const changed = successes.filter(hasChanged)
 
   await savePosts(tx, await comparisonsOf(tx, changed))
-  await updateRows(
-    tx,
-    'blogs',
-    'id',
-    changed.map(({ blog, fetched }) => ({ id: blog.id, ...feedColumns(fetched, blog.title) })),
-  )
+  await updateBlogs(tx, changed, ({ blog, fetched }) => feedColumns(fetched, blog.title))
   for (const { blog, fetched } of changed) {
     if (fetched.feedUrl !== blog.feedUrl) await moveBlog(tx, blog.id, fetched.feedUrl)
   }
-  await markCollected(tx, successes)
-  await updateRows(
-    tx,
-    'blogs',
-    'id',
-    failures.map(({ blog, failure, pauseMs }) => ({
-      id: blog.id,
-      last_error: failure.message,
-      paused_at: tx.now,
-      pause_ms: pauseMs,
-    })),
-  )
+  await updateBlogs(tx, successes, ({ startedAt }) => successColumns(startedAt))
+  await updateBlogs(tx, failures, ({ failure, pauseMs }) => ({
+    last_error: failure.message,
+    paused_at: tx.now,
+    pause_ms: pauseMs,
+  }))
   tx.touch(blogTags.blogs)
 }
 
-export function feedColumns({ feed, version }: Fetched, knownTitle: string): Row {
-  return {
-    title: feed?.title || knownTitle,
-    etag: version.etag,
-    last_modified: version.lastModified,
-    body_digest: version.bodyDigest,
-  }
+function updateBlogs<Kind extends Locked>(
+  tx: Transaction,
+  collections: Kind[],
+  columnsOf: (collection: Kind) => Row,
+): Promise<void> {
+  const rows = collections.map((collection) => ({ id: collection.blog.id, ...columnsOf(collection) }))
+  return updateRows(tx, 'blogs', 'id', rows)
 }
 
 /** The latest collection of each blog that still exists, unless one that began later is saved already. */
 async function lockCurrent(tx: Transaction, collections: readonly Collection[]): Promise<Locked[]> {
   const inOrder = collections.toSorted((a, b) => a.startedAt - b.startedAt)
   const latest = new Map(inOrder.map((collection) => [collection.blog.id, collection]))
-  const rows = await tx.db.$queryRaw<Pick<Blog, 'id' | 'collectedAt' | 'bodyDigest'>[]>`
+  const rows = await tx.db.$queryRaw<{ id: number; collectedAt: bigint; bodyDigest: string }[]>`
     SELECT id, collected_at AS collectedAt, body_digest AS bodyDigest FROM blogs
     WHERE id IN (${join([...latest.keys()])}) ORDER BY id ${tx.shop.dialect.forUpdate}`
   return rows.flatMap(({ id, collectedAt, bodyDigest }) => {
     const collection = latest.get(id)!
     const isOvertaken =
-      collectedAt !== collection.blog.collectedAt || bodyDigest !== collection.blog.bodyDigest
+      Number(collectedAt) !== collection.blog.collectedAt || bodyDigest !== collection.blog.bodyDigest
     return isOvertaken && collection.startedAt < collectedAt ? [] : { ...collection, isOvertaken }
   })
 }
 
-async function comparisonsOf({ db }: Transaction, successes: Success[]): Promise<Comparison[]> {
+async function comparisonsOf({ shop, db }: Transaction, successes: Success[]): Promise<Comparison[]> {
   const comparisons: Comparison[] = []
   for (const {
     blog,
@@ -83,7 +73,7 @@ async function comparisonsOf({ db }: Transaction, successes: Success[]): Promise
     isOvertaken,
   } of successes) {
     if (!feed) continue
-    const [stored] = isOvertaken ? await selectStoredPosts(db, [blog.id]) : [feed.stored]
+    const [stored] = isOvertaken ? await selectStoredPosts(shop, db, [blog.id]) : [feed.stored]
     comparisons.push({ blogId: blog.id, posts: feed.posts, stored: stored! })
   }
   return comparisons
@@ -98,17 +88,12 @@ function hasChanged({ blog, fetched: { feed, feedUrl, version } }: Success): boo
   )
 }
 
-async function markCollected(tx: Transaction, successes: Success[]): Promise<void> {
-  if (successes.length === 0) return
-  const times = successes.map(({ blog, startedAt }) => [blog.id, startedAt] as const)
-  await tx.db.$executeRaw`
-    UPDATE blogs SET collected_at = ${caseOf('id', times)}, last_error = NULL, pause_ms = 0
-    WHERE id IN (${join(times.map(([id]) => id))})`
-}
-
 /** A blog that moves to the feed of another subscription keeps its old address, which still leads there. */
 async function moveBlog(tx: Transaction, id: number, feedUrl: string): Promise<void> {
   const feedKey = addressKey(feedUrl)
-  if ((await tx.db.blog.count({ where: { feedKey, id: { not: id } } })) > 0) return
-  await tx.db.blog.updateMany({ where: { id }, data: { feedUrl, feedKey } })
+  const others = await tx.db.$queryRaw<
+    unknown[]
+  >`SELECT id FROM blogs WHERE feed_key = ${feedKey} AND id <> ${id}`
+  if (others.length > 0) return
+  await tx.db.$executeRaw`UPDATE blogs SET feed_url = ${feedUrl}, feed_key = ${feedKey} WHERE id = ${id}`
 }

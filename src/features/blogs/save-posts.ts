@@ -26,8 +26,11 @@ export async function savePosts(tx: Transaction, comparisons: readonly Compariso
     for (const { post, stored } of matchPosts(posts, storedPosts).reverse()) {
       const { content } = post
       if (!content || stored?.digest === post.digest) continue
-      if (stored) edited.push({ id: stored.id, ...columnsOf(post, content, stored.publishedAt) })
-      else added.push({ blog_id: blogId, guid_key: post.guidKey, ...columnsOf(post, content, tx.now) })
+      // A date in the future would keep the post on top of every list until then.
+      const date = content.publishedAt !== null && content.publishedAt <= tx.now ? content.publishedAt : null
+      const columns = columnsOf(post, content, date ?? stored?.publishedAt ?? tx.now)
+      if (stored) edited.push({ id: stored.id, ...columns })
+      else added.push({ blog_id: blogId, guid_key: post.guidKey, ...columns })
       tx.touch(blogTags.posts(null), blogTags.posts(blogId))
     }
   }
@@ -35,11 +38,11 @@ export async function savePosts(tx: Transaction, comparisons: readonly Compariso
   await inPortions(added, (rows) => insertNew(tx, 'posts', rows))
 }
 
-function columnsOf(post: FeedPost, content: PostContent, firstSeenAt: number | bigint): Row {
+function columnsOf(post: FeedPost, content: PostContent, publishedAt: number): Row {
   return {
     link_key: post.linkKey,
     digest: post.digest,
-    published_at: content.publishedAt ?? firstSeenAt,
+    published_at: publishedAt,
     title: content.title,
     url: content.url,
     content_html: content.contentHtml,

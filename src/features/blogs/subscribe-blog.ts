@@ -2,11 +2,11 @@ import { insertNew } from '../../platform/database/insert-new.ts'
 import type { Queries } from '../../platform/database/database.ts'
 import { Refusal } from '../../platform/refusal.ts'
 import type { Shop } from '../../platform/shop.ts'
+import { feedColumns, successColumns } from './blog-columns.ts'
 import { blogTags } from './blog.loaders.ts'
 import { addressKey } from './digest.ts'
 import { findFeed } from './find-feed.ts'
 import { platformOf } from './platforms.ts'
-import { feedColumns } from './save-collections.ts'
 import { savePosts } from './save-posts.ts'
 import { MAX_URL_LENGTH, webAddress } from './web-address.ts'
 
@@ -27,10 +27,7 @@ export async function subscribeBlog(shop: Shop, address: string): Promise<number
       feed_url: feedUrl,
       feed_key: feedKey,
       platform: platformOf(feedUrl, generator),
-      collected_at: startedAt,
-      last_error: null,
-      paused_at: 0,
-      pause_ms: 0,
+      ...successColumns(startedAt),
     }
     await insertNew(tx, 'blogs', [row])
     const { id } = await tx.db.blog.findUniqueOrThrow({ where: { feedKey }, select: { id: true } })

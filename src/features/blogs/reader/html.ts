@@ -1,49 +1,66 @@
-import { DomUtils, parseDocument } from 'htmlparser2'
-import xss, { filterXSS, type IWhiteList } from 'xss'
+import { escapeAttribute, escapeText } from 'entities'
+import { Parser, type Handler } from 'htmlparser2'
+import xss, { type FilterXSS, type IWhiteList } from 'xss'
 import { webAddress } from '../web-address.ts'
 
 const NOT_CONTENT = new Set(['script', 'style', 'title', 'template', 'noscript', 'iframe', 'object', 'svg'])
-/** Their text would be written back unescaped, and so become markup. */
+/** Elements whose markup is quoted text. */
 const RAW_TEXT = new Set(['xmp', 'plaintext', 'noembed', 'noframes'])
-const LINK_ATTRIBUTES = ['href', 'src', 'cite', 'poster']
-// Node finds no named export for this list, and the package's types leave it off the default one.
-const { whiteList } = xss as unknown as { whiteList: IWhiteList }
-const ALLOWED = { ...whiteList, source: ['src', 'type'], ol: ['start'] }
-
-function parseContent(html: string): ReturnType<typeof parseDocument> {
-  const document = parseDocument(html)
-  DomUtils.findAll(({ name }) => NOT_CONTENT.has(name), document).forEach(DomUtils.removeElement)
-  return document
-}
+const WITHOUT_END_TAG = new Set(['area', 'br', 'col', 'hr', 'img', 'source'])
+const LINK_ATTRIBUTES = new Set(['href', 'src', 'cite', 'poster'])
+// Node finds no named exports for these, and the package's types leave them off the default one.
+const library = xss as unknown as { whiteList: IWhiteList; FilterXSS: typeof FilterXSS }
+const whiteList = { ...library.whiteList, source: ['src', 'type'], ol: ['start'] }
+const allowed = new Map(Object.entries(whiteList))
+const filter = new library.FilterXSS({ whiteList, stripIgnoreTag: true })
 
 /** HTML that is safe inside a page: balanced, with absolute links, and only listed tags and attributes. */
 export function sanitize(html: string, base: string): string {
-  const document = parseContent(html)
-  for (const element of DomUtils.findAll(({ name }) => RAW_TEXT.has(name), document)) element.name = 'pre'
-  for (const { attribs } of DomUtils.findAll(() => true, document)) {
-    for (const name of LINK_ATTRIBUTES.filter((name) => name in attribs)) {
-      const address = webAddress(attribs[name], base)
-      if (address) attribs[name] = address
-      else delete attribs[name]
-    }
+  // The filter neither balances tags nor resolves links, so it gets HTML in which that is done.
+  let balanced = ''
+  const endTags: string[] = []
+  parseContent(html, {
+    onopentag(written, attributes) {
+      const name = RAW_TEXT.has(written) ? 'pre' : written
+      if (allowed.has(name)) balanced += startTag(name, attributes, base)
+      endTags.push(allowed.has(name) && !WITHOUT_END_TAG.has(name) ? `</${name}>` : '')
+    },
+    ontext: (text) => (balanced += escapeText(text)),
+    onclosetag: () => (balanced += endTags.pop() ?? ''),
+  })
+  return filter.process(balanced).trim()
+}
+
+function startTag(name: string, attributes: Record<string, string>, base: string): string {
+  let tag = `<${name}`
+  for (const [key, written] of Object.entries(attributes)) {
+    if (!allowed.get(name)!.includes(key)) continue
+    const value = LINK_ATTRIBUTES.has(key) ? webAddress(written, base) : written
+    if (value !== null) tag += ` ${key}="${escapeAttribute(value)}"`
   }
-  return filterXSS(DomUtils.getOuterHTML(document, { encodeEntities: 'utf8' }), {
-    whiteList: ALLOWED,
-    stripIgnoreTag: true,
-  }).trim()
+  return `${tag}>`
 }
 
 export function plainText(html: string): string {
-  return DomUtils.textContent(parseContent(html))
+  let text = ''
+  parseContent(html, { ontext: (piece) => (text += piece) })
+  return text
 }
 
-/** The feeds that a page names, in its order. */
-export function feedLinks(html: string, pageUrl: string): string[] {
-  const document = parseDocument(html)
-  const [baseTag] = DomUtils.getElementsByTagName('base', document)
-  const base = webAddress(baseTag?.attribs.href, pageUrl) ?? pageUrl
-  return DomUtils.getElementsByTagName('link', document)
-    .filter(({ attribs }) => /\balternate\b/i.test(attribs.rel ?? ''))
-    .filter(({ attribs }) => /^\s*application\/(rss|atom)\+xml/i.test(attribs.type ?? ''))
-    .flatMap(({ attribs }) => webAddress(attribs.href, base) ?? [])
+/** Tells the handler of all but scripts, styles and the like. The parser closes every tag that it opens. */
+function parseContent(html: string, handler: Partial<Handler>): void {
+  let hiddenDepth = 0
+  new Parser({
+    onopentag(name, attributes, isImplied) {
+      if (hiddenDepth > 0 || NOT_CONTENT.has(name)) hiddenDepth++
+      else handler.onopentag?.(name, attributes, isImplied)
+    },
+    ontext(text) {
+      if (hiddenDepth === 0) handler.ontext?.(text)
+    },
+    onclosetag(name, isImplied) {
+      if (hiddenDepth > 0) hiddenDepth--
+      else handler.onclosetag?.(name, isImplied)
+    },
+  }).end(html)
 }

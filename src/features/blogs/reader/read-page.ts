@@ -1,7 +1,7 @@
-// Runs in a worker thread: see read-in-thread.ts.
-import { decodeBuffer } from 'encoding-sniffer'
+// Runs in a worker thread: see reader-threads.ts.
+import { decode } from './decode.ts'
 import { FEED_ROOTS, readFeed, storable, type Feed, type Reading } from './feed.ts'
-import { feedLinks } from './html.ts'
+import { feedLinks } from './feed-links.ts'
 import { Xml } from './xml.ts'
 
 /** With every character escaped, this still fits the 16 MB that MariaDB takes in one statement. */
@@ -17,7 +17,9 @@ export interface Download extends Reading {
 export type Page = { feed: Feed } | { fault: string; feedLinks?: string[] }
 
 export default function readPage({ body, contentType, url, ...reading }: Download): Page {
-  const text = storable(decode(Buffer.from(body), contentType))
+  const decoded = decode(Buffer.from(body.buffer, body.byteOffset, body.length), contentType)
+  if (typeof decoded !== 'string') return { fault: `its encoding, ${decoded.encoding}, is not supported` }
+  const text = storable(decoded)
   const root = Xml.root(text, url)
   if (!root || !FEED_ROOTS.includes(root.name)) {
     const fault = text.trim() ? 'the answer is not RSS or Atom' : 'the answer is empty'
@@ -32,13 +34,4 @@ export default function readPage({ body, contentType, url, ...reading }: Downloa
     return { fault: `the posts are larger than ${MAX_CONTENT_MEGABYTES} MB once sanitized` }
   }
   return { feed }
-}
-
-function decode(body: Buffer, contentType = ''): string {
-  // The sniffer follows HTML's rules, which know neither the name cp949 nor a declaration after a blank line.
-  const label =
-    /charset="?([\w-]+)/i.exec(contentType) ??
-    /^\s*<\?xml[^>]*encoding=["']((?!utf-16)[\w-]+)/i.exec(body.toString('latin1', 0, 1024))
-  const transportLayerEncodingLabel = label?.[1]!.replace(/^(cp|ms)949$/i, 'euc-kr')
-  return decodeBuffer(body, { transportLayerEncodingLabel, defaultEncoding: 'utf-8' })
 }

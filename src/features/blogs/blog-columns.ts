@@ -1,0 +1,15 @@
+import type { Row } from '../../platform/database/update-rows.ts'
+import type { Fetched } from './fetch-feed.ts'
+
+export function feedColumns({ feed, version }: Fetched, knownTitle: string): Row {
+  return {
+    title: feed?.title || knownTitle,
+    etag: version.etag,
+    last_modified: version.lastModified,
+    body_digest: version.bodyDigest,
+  }
+}
+
+export function successColumns(startedAt: number): Row {
+  return { collected_at: startedAt, last_error: null, paused_at: 0, pause_ms: 0 }
+}
