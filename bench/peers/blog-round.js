@@ -13,7 +13,7 @@ async function shelfgate() {
   })
   const { write } = shop
   // The observer does not see BEGIN and COMMIT.
-  shop.write = (work) => ((statements += 2), write(work))
+  shop.write = (...args) => ((statements += 2), write(...args))
   return () => collectBlogs.run(shop, null, new AbortController().signal)
 }
 

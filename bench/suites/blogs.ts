@@ -5,7 +5,6 @@ import { availableParallelism } from 'node:os'
 import { setTimeout } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
-import { globalId } from '../../src/graphql/relay/global-id.ts'
 import { startProviders, work } from '../../tests/book-import/providers.ts'
 import { Client } from '../../tests/support/client.ts'
 import { startProcess } from '../../tests/support/servers.ts'
@@ -54,7 +53,9 @@ export async function run() {
 }
 
 async function subscribeAll(engine: Engine) {
+  // The stand-ins play other machines, so they yield to the database and to the storefront's load.
   const command = [
+    'nice',
     ...ON_CLIENT_CORE,
     process.execPath,
     '--import',
@@ -119,6 +120,7 @@ async function compareRounds(engine: Engine, { timeRound }) {
   for (let round = 0; round < options.rounds; round++) rounds.push(await timeRound())
   const ours = {
     seconds: median(rounds.map((r) => r.seconds)),
+    cpuSeconds: median(rounds.map((r) => r.cpuSeconds)),
     statements: median(rounds.map((r) => r.statements)),
   }
   const tenAtATime = await timeRound('10')
@@ -130,9 +132,10 @@ async function compareRounds(engine: Engine, { timeRound }) {
   })
   printTable(
     `A round on ${engine}`,
-    rows.map(([Collector, { seconds, statements }]) => ({
+    rows.map(([Collector, { seconds, cpuSeconds, statements }]) => ({
       Collector,
       Seconds: seconds,
+      'Processor seconds': cpuSeconds,
       'SQL statements': statements,
     })),
   )
@@ -152,7 +155,7 @@ async function storefrontDuringRounds(engine: Engine, { env, db, hosts, nextDay,
     while (
       (await db.query(`SELECT id FROM jobs WHERE name = 'collect-blogs' AND ${condition}`)).length === 0
     ) {
-      await setTimeout(25)
+      await setTimeout(100)
     }
   }
   async function round(): Promise<number[]> {
@@ -165,9 +168,7 @@ async function storefrontDuringRounds(engine: Engine, { env, db, hosts, nextDay,
   }
 
   await planRound(Number.MAX_SAFE_INTEGER)
-  // The first outbound request of a process loads the client.
   const staff = new Client(url, STAFF)
-  await staff.mutate('refreshBlog', { id: globalId('Blog', 1) })
   await steadily(
     url,
     1000,
@@ -175,8 +176,13 @@ async function storefrontDuringRounds(engine: Engine, { env, db, hosts, nextDay,
     () => setTimeout(2000),
   )
   await loadDuring(() => setTimeout(2000))
-  const quiet = await loadDuring(() => setTimeout(6000))
-  const busy = await round()
+  // In turns and for equally long, so that a full garbage collection is as likely in the one as in the other.
+  const [quiet, busy]: number[][] = [[], []]
+  for (let turn = 0; turn < options.rounds; turn++) {
+    const times = await round()
+    busy.push(...times)
+    quiet.push(...(await loadDuring(() => setTimeout((times.length * 1000) / STOREFRONT_RATE))))
+  }
   await expectAllPosts()
   const largest = await loadDuring(async () => {
     const { userErrors } = await staff.mutate('subscribeBlog', {

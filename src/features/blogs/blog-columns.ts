@@ -1,5 +1,10 @@
 import type { Row } from '../../platform/database/update-rows.ts'
+import { addressKey } from './digest.ts'
 import type { Fetched } from './fetch-feed.ts'
+
+export function addressColumns(feedUrl: string): Row {
+  return { feed_url: feedUrl, feed_key: addressKey(feedUrl) }
+}
 
 export function feedColumns({ feed, version }: Fetched, knownTitle: string): Row {
   return {

@@ -1,6 +1,8 @@
+import type { Queries } from '../../platform/database/database.ts'
 import { readPacked } from '../../platform/database/read-packed.ts'
 import { sql, type Sql } from '../../platform/database/sql.ts'
 import type { Shop } from '../../platform/shop.ts'
+import { addressKey } from './digest.ts'
 
 /** What tells one version of a feed from the next. */
 export interface Version {
@@ -31,4 +33,12 @@ export async function knownBlogs({ db, dialect }: Shop, condition: Sql, limit: n
     .map(([id, title, feedUrl, etag, lastModified, bodyDigest, collectedAt, lastError, pauseMs]) => {
       return { id, title, feedUrl, etag, lastModified, bodyDigest, collectedAt, lastError, pauseMs }
     })
+}
+
+/** The id of the blog that has this feed, under http or https. */
+export async function blogWithFeed(db: Queries, feedUrl: string): Promise<number | undefined> {
+  const [blog] = await db.$queryRaw<
+    { id: number }[]
+  >`SELECT id FROM blogs WHERE feed_key = ${addressKey(feedUrl)}`
+  return blog?.id
 }

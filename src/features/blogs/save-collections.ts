@@ -3,10 +3,10 @@ import { updateRows, type Row } from '../../platform/database/update-rows.ts'
 import { groupCommit } from '../../platform/group-commit.ts'
 import type { Transaction } from '../../platform/write.ts'
 import { blogTags } from './blog.loaders.ts'
-import { feedColumns, successColumns } from './blog-columns.ts'
+import { addressColumns, feedColumns, successColumns } from './blog-columns.ts'
 import type { Collection } from './collect-blog.ts'
-import { addressKey } from './digest.ts'
 import type { Fetched } from './fetch-feed.ts'
+import { blogWithFeed } from './known-blogs.ts'
 import { savePosts, type Comparison } from './save-posts.ts'
 import { selectStoredPosts } from './stored-posts.ts'
 
@@ -90,10 +90,6 @@ function hasChanged({ blog, fetched: { feed, feedUrl, version } }: Success): boo
 
 /** A blog that moves to the feed of another subscription keeps its old address, which still leads there. */
 async function moveBlog(tx: Transaction, id: number, feedUrl: string): Promise<void> {
-  const feedKey = addressKey(feedUrl)
-  const others = await tx.db.$queryRaw<
-    unknown[]
-  >`SELECT id FROM blogs WHERE feed_key = ${feedKey} AND id <> ${id}`
-  if (others.length > 0) return
-  await tx.db.$executeRaw`UPDATE blogs SET feed_url = ${feedUrl}, feed_key = ${feedKey} WHERE id = ${id}`
+  if (((await blogWithFeed(tx.db, feedUrl)) ?? id) !== id) return
+  await updateRows(tx, 'blogs', 'id', [{ id, ...addressColumns(feedUrl) }])
 }

@@ -8,7 +8,7 @@ import type { FeedPost, PostContent } from './reader/feed.ts'
 import type { StoredPost } from './stored-posts.ts'
 
 const ROWS_PER_STATEMENT = 100
-const CHARACTERS_PER_STATEMENT = 200_000
+const CHARACTERS_PER_STATEMENT = 100_000
 
 /** A blog's posts as its feed has them, and as the database does. */
 export interface Comparison {

@@ -2,10 +2,12 @@ import { insertNew } from '../../platform/database/insert-new.ts'
 import type { Queries } from '../../platform/database/database.ts'
 import { Refusal } from '../../platform/refusal.ts'
 import type { Shop } from '../../platform/shop.ts'
-import { feedColumns, successColumns } from './blog-columns.ts'
+import type { Transaction } from '../../platform/write.ts'
+import { addressColumns, feedColumns, successColumns } from './blog-columns.ts'
 import { blogTags } from './blog.loaders.ts'
-import { addressKey } from './digest.ts'
+import type { Fetched } from './fetch-feed.ts'
 import { findFeed } from './find-feed.ts'
+import { blogWithFeed } from './known-blogs.ts'
 import { platformOf } from './platforms.ts'
 import { savePosts } from './save-posts.ts'
 import { MAX_URL_LENGTH, webAddress } from './web-address.ts'
@@ -16,25 +18,24 @@ export async function subscribeBlog(shop: Shop, address: string): Promise<number
   await refuseKnown(shop.db, url)
   const startedAt = shop.now()
   const fetched = await findFeed(shop, url)
+  return shop.write((tx) => addBlog(tx, fetched, startedAt), { rawOnly: true })
+}
+
+async function addBlog(tx: Transaction, fetched: Fetched, startedAt: number): Promise<number> {
   const { feedUrl } = fetched
   const { generator, posts } = fetched.feed!
-
-  return shop.write(async (tx) => {
-    await refuseKnown(tx.db, feedUrl)
-    const feedKey = addressKey(feedUrl)
-    const row = {
-      ...feedColumns(fetched, new URL(feedUrl).hostname),
-      feed_url: feedUrl,
-      feed_key: feedKey,
-      platform: platformOf(feedUrl, generator),
-      ...successColumns(startedAt),
-    }
-    await insertNew(tx, 'blogs', [row])
-    const { id } = await tx.db.blog.findUniqueOrThrow({ where: { feedKey }, select: { id: true } })
-    await savePosts(tx, [{ blogId: id, posts, stored: [] }])
-    tx.touch(blogTags.blogs)
-    return id
-  })
+  await refuseKnown(tx.db, feedUrl)
+  const row = {
+    ...addressColumns(feedUrl),
+    ...feedColumns(fetched, new URL(feedUrl).hostname),
+    ...successColumns(startedAt),
+    platform: platformOf(feedUrl, generator),
+  }
+  await insertNew(tx, 'blogs', [row])
+  const blogId = (await blogWithFeed(tx.db, feedUrl))!
+  await savePosts(tx, [{ blogId, posts, stored: [] }])
+  tx.touch(blogTags.blogs)
+  return blogId
 }
 
 function checkAddress(address: string): string {
@@ -50,7 +51,7 @@ function checkAddress(address: string): string {
 }
 
 async function refuseKnown(db: Queries, feedUrl: string): Promise<void> {
-  if ((await db.blog.count({ where: { feedKey: addressKey(feedUrl) } })) > 0) {
+  if ((await blogWithFeed(db, feedUrl)) !== undefined) {
     throw new Refusal('ALREADY_EXISTS', 'The shop collects this feed already.', ['url'])
   }
 }
