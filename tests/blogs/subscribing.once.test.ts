@@ -1,5 +1,12 @@
-import { describe, expect, it } from 'vitest'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { createServer } from 'node:https'
+import { join } from 'node:path'
+import { describe, expect, it, onTestFinished } from 'vitest'
 import { platformFeeds, platformOf, usualFeeds } from '../../src/features/blogs/platforms.ts'
+import { makeCertificates } from '../operations/certificates.ts'
+import { isInstalled } from '../support/servers.ts'
+import { emptyShop, spawnInstance, startInstance } from '../support/shop.ts'
 import { answer, item, rss } from './blog-host.ts'
 import { blogHost, shopWithBlogs } from './support.ts'
 
@@ -108,5 +115,26 @@ describe('subscribeBlog', () => {
     const lastErrors = '{ blogs { nodes { lastError } } }'
     await shop.staff.get(lastErrors)
     await expect(member.get(lastErrors)).rejects.toThrow('FORBIDDEN')
+  })
+})
+
+describe.runIf(isInstalled('openssl'))('a blog under https', () => {
+  it('is collected only with a certificate for its address, from a known authority', async () => {
+    const env = await emptyShop()
+    const pathOf = (file) => join(env.DATA_DIR, file)
+    makeCertificates(env.DATA_DIR)
+    const [key, cert] = ['server.key', 'server.pem'].map((file) => readFileSync(pathOf(file)))
+    const server = createServer({ key, cert }, answer(200, {}, FEED))
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    onTestFinished(() => server.close().closeAllConnections())
+    const [byAddress, byName] = ['127.0.0.1', 'localhost'].map((host) => `${host}:${server.address().port}`)
+    const settings = { ...env, OUTBOUND_ALLOW: `${byAddress},${byName}` }
+    const refusal = async (shop, host) =>
+      (await shop.staff.mutate('subscribeBlog', { url: `https://${host}/feed` })).userErrors[0]?.message
+
+    expect(await refusal(await startInstance(settings), byAddress)).toContain('UNABLE_TO_VERIFY')
+    const trusting = await spawnInstance({ ...settings, NODE_EXTRA_CA_CERTS: pathOf('ca.pem') })
+    expect(await refusal(trusting, byName)).toContain('ALTNAME_INVALID')
+    expect(await refusal(trusting, byAddress)).toBeUndefined()
   })
 })

@@ -5,8 +5,8 @@ import type { Piscina } from 'piscina'
 import type { Logger } from 'pino'
 import { packageRoot } from '../../platform/package.ts'
 import { perShop } from '../../platform/shop.ts'
-import { afterThreadTime } from './thread-time.ts'
 import type { Download, Page } from './reader/read-page.ts'
+import { afterThreadTime } from './thread-time.ts'
 
 interface Lane {
   threads: number

@@ -1,53 +1,12 @@
-import { z } from 'zod'
-import { label, wholeNumber } from '../../platform/input.ts'
-import { Job, JobFailure } from '../../platform/jobs/job.ts'
+import type { z } from 'zod'
+import { Job } from '../../platform/jobs/job.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { fillDetails, type BookDetails } from '../books/fill-details.ts'
-import { askOpenLibrary, coverRule } from './open-library.ts'
-import { ProviderFailure } from './provider.ts'
-import { descriptionRule, lenient, listOf } from './records.ts'
+import { editionRule, workRule } from './edition.ts'
+import { askOpenLibrary } from './open-library.ts'
+import { asJob } from './provider.ts'
 
 const MAX_CHAPTERS = 1000
-const GRAMS: Record<string, number> = {
-  g: 1,
-  gram: 1,
-  kg: 1000,
-  kilo: 1000,
-  kilogram: 1000,
-  oz: 28.349523,
-  ounce: 28.349523,
-  lb: 453.59237,
-  pound: 453.59237,
-}
-
-const grams = z
-  .string()
-  .max(100)
-  .transform((text) => {
-    const [, amount = '', unit = ''] = /^(\d*\.?\d+) ?([a-z]+?)s?\.?$/.exec(text.trim().toLowerCase()) ?? []
-    return Math.round(Number(amount) * (GRAMS[unit] ?? NaN))
-  })
-  .pipe(wholeNumber(1, 1_000_000))
-
-/** Open Library writes text as a string, or as an object that holds it under one of these keys. */
-function textUnder(...keys: string[]): (value: unknown) => unknown {
-  return (value) =>
-    value instanceof Object ? keys.map((key) => Reflect.get(value, key) as unknown).find(Boolean) : value
-}
-
-const described = z.object({
-  description: lenient(z.preprocess(textUnder('value'), descriptionRule)),
-  covers: listOf(coverRule),
-})
-
-const edition = described.extend({
-  title: z.string(),
-  works: listOf(z.object({ key: z.string().regex(/^\/works\/\w+$/) })),
-  number_of_pages: lenient(wholeNumber(1, 1_000_000)),
-  weight: lenient(grams),
-  physical_dimensions: lenient(label(255)),
-  table_of_contents: listOf(z.preprocess(textUnder('title', 'value', 'label'), label(1000))),
-})
 
 /** A book as it was imported. What differs from this by now is staff's work. */
 interface ImportedBook {
@@ -63,14 +22,6 @@ export const fetchBookDetails = new Job<ImportedBook>({
   run: (shop, book, signal) => asJob(shop, () => fetchDetails(shop, book, signal)),
 })
 
-/** Puts the job's next attempt off for as long as the provider asks. */
-export function asJob(shop: Shop, work: () => Promise<unknown>): Promise<unknown> {
-  return work().catch((error: unknown) => {
-    if (!(error instanceof ProviderFailure)) throw error
-    throw new JobFailure(error.message, { notBefore: shop.now() + error.retryAfterMs })
-  })
-}
-
 async function fetchDetails(shop: Shop, book: ImportedBook, signal: AbortSignal): Promise<void> {
   async function lookUp<Body>(path: string, shape: z.ZodType<Body>): Promise<Body | undefined> {
     const answer = await askOpenLibrary(shop, `${path}.json`, {}, { background: true, signal })
@@ -78,7 +29,7 @@ async function fetchDetails(shop: Shop, book: ImportedBook, signal: AbortSignal)
   }
   const save = (details: BookDetails): Promise<void> => shop.write((tx) => fillDetails(tx, book, details))
 
-  const found = await lookUp(`/isbn/${book.isbn13}`, edition)
+  const found = await lookUp(`/isbn/${book.isbn13}`, editionRule)
   if (!found) return
   await save({
     pageCount: found.number_of_pages,
@@ -90,6 +41,6 @@ async function fetchDetails(shop: Shop, book: ImportedBook, signal: AbortSignal)
   })
 
   if (found.description || !found.works[0]) return
-  const work = await lookUp(found.works[0].key, described)
+  const work = await lookUp(found.works[0].key, workRule)
   if (work) await save({ description: work.description, imageUrl: work.covers[0] })
 }

@@ -1,6 +1,6 @@
 import { ScheduledJob } from '../../platform/jobs/job.ts'
-import { asJob } from './fetch-details.ts'
 import { trendingBooks } from './open-library.ts'
+import { asJob } from './provider.ts'
 import { saveFoundBooks } from './save-found-books.ts'
 
 /** Few, because each new book costs up to three more requests, and Open Library rules out harvesting. */

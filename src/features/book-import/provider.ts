@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import { JobFailure } from '../../platform/jobs/job.ts'
 import { OutboundError } from '../../platform/outbound/outbound-error.ts'
 import { send, type Request } from '../../platform/outbound/outbound.ts'
 import { Refusal } from '../../platform/refusal.ts'
@@ -12,6 +13,14 @@ export class ProviderFailure extends Refusal {
   ) {
     super('SOURCE_UNAVAILABLE', `${provider} is unavailable: ${cause}.`)
   }
+}
+
+/** Puts the job's next attempt off for as long as the provider asks. */
+export function asJob(shop: Shop, work: () => Promise<unknown>): Promise<unknown> {
+  return work().catch((error: unknown) => {
+    if (!(error instanceof ProviderFailure)) throw error
+    throw new JobFailure(error.message, { notBefore: shop.now() + error.retryAfterMs })
+  })
 }
 
 export interface Answer {
@@ -52,7 +61,7 @@ function jsonOf(body: Buffer): unknown {
 }
 
 /** Keeps the path of an origin such as https://proxy.example/openlibrary. */
-export function endpoint(origin: string, path: string, parameters: Record<string, string> = {}): URL {
+export function endpoint(origin: string, path: string, parameters: Record<string, string>): URL {
   const url = new URL(origin.replace(/\/+$/, '') + path)
   url.search = new URLSearchParams(parameters).toString()
   return url
