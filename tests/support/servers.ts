@@ -69,7 +69,13 @@ export async function startMariadb({
 } = {}): Promise<Server> {
   const home = folder || scratchFolder()
   port ||= await getPort({ host: '127.0.0.1' })
-  const common = ['--no-defaults', `--datadir=${home}/data`, `--user=${userInfo().username}`]
+  // A starting server deletes every temporary table in its tmpdir, also another server's.
+  const common = [
+    '--no-defaults',
+    `--datadir=${home}/data`,
+    `--tmpdir=${home}`,
+    `--user=${userInfo().username}`,
+  ]
   if (!existsSync(`${home}/data`)) {
     execFileSync(
       'mariadb-install-db',
