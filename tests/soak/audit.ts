@@ -1,23 +1,29 @@
 // Once all is quiet: the database against the ledger, and against itself.
 import type { Connection } from 'mariadb'
-import { check, type Promised } from './findings.ts'
+import { check, findings, type Promised } from './findings.ts'
 import type { Fact } from './ledger.ts'
 import { RETURNED, rowIdOf } from './order-steps.ts'
 import { centsOf, members, world } from './world.ts'
 
 const AT_REST = { sentAt: Number.MAX_VALUE, receivedAt: Number.MAX_VALUE, process: null }
-const SOLD = `SELECT COALESCE(SUM(quantity), 0) FROM order_lines JOIN orders ON orders.id = order_id
-  WHERE product_id = products.id AND status IN ('PAID', 'FULFILLED')`
+const SOLD = `SELECT product_id, SUM(quantity) AS sold FROM order_lines JOIN orders ON orders.id = order_id
+  WHERE status IN ('PAID', 'FULFILLED') GROUP BY product_id`
+/** Each table is summed once, so that the audit of a long run is quick. */
+const RECOUNTED = `(SELECT id, stock, price, like_count, COALESCE(sold, 0) AS sold, COALESCE(liked, 0) AS liked,
+    COALESCE(gained, 0) AS gained, COALESCE(ranked, 0) AS ranked FROM products
+  LEFT JOIN (${SOLD}) s ON s.product_id = id
+  LEFT JOIN (SELECT product_id, COUNT(*) AS liked FROM likes GROUP BY product_id) l ON l.product_id = id
+  LEFT JOIN (SELECT product_id, SUM(amount) AS gained FROM like_gains GROUP BY product_id) g ON g.product_id = id
+  LEFT JOIN (SELECT product_id, SUM(amount) AS ranked FROM sales GROUP BY product_id) r ON r.product_id = id
+  ) recounted`
 
 /** Each finds the rows that break its rule. */
 const RULES = {
   'stock is never negative': 'SELECT id FROM products WHERE stock < 0',
-  "a product's count is its likes":
-    'SELECT id FROM products WHERE like_count <> (SELECT COUNT(*) FROM likes WHERE product_id = id)',
-  'trending counts the likes that stand': `SELECT id FROM products
-    WHERE like_count <> (SELECT COALESCE(SUM(amount), 0) FROM like_gains WHERE product_id = id)`,
-  'each period counts the units paid for': `SELECT id, period FROM sales JOIN products ON id = sales.product_id
-    WHERE amount <> (${SOLD})`,
+  "a product's count is its likes": `SELECT id FROM ${RECOUNTED} WHERE like_count <> liked`,
+  'trending counts the likes that stand': `SELECT id FROM ${RECOUNTED} WHERE like_count <> gained`,
+  'each period counts the units paid for': `SELECT id, period FROM sales JOIN ${RECOUNTED} ON id = product_id
+    WHERE amount <> sold`,
   "an order's total is that of its lines": `SELECT id FROM orders
     WHERE NOT total <=> (SELECT SUM(unit_price * quantity) FROM order_lines WHERE order_id = id)`,
   'the rewards gone are the winners': `SELECT id FROM rewards WHERE remaining < 0 OR quantity - remaining <>
@@ -35,14 +41,14 @@ function compare(promise: Promised, fact: Fact, stored: unknown) {
 }
 
 export async function audit(db: Connection) {
+  for (const finding of Object.values(findings)) finding.shown = 0
   const byId = async (sql: string) => new Map((await db.query(sql)).map((row) => [row.id, row]))
   for (const [rule, sql] of Object.entries(RULES)) {
     const rows = await db.query(`${sql} LIMIT 5`)
     check('exact', rows.length === 0, () => `not so that ${rule}: ${JSON.stringify(rows)}`)
   }
 
-  const products = await byId(`SELECT id, stock, price, like_count, (${SOLD}) AS sold,
-    (SELECT COALESCE(SUM(amount), 0) FROM sales WHERE product_id = products.id) AS ranked FROM products WHERE price > 0`)
+  const products = await byId(`SELECT * FROM ${RECOUNTED}`)
   for (const { id, price, stock, likes, sold } of world.products) {
     const row = products.get(rowIdOf(id))
     compare('durable', price.fact, row.price)

@@ -32,8 +32,7 @@ async function look(driver: Driver, query: string, variables, productsIn, check?
   return reply
 }
 
-export function viewProduct(driver: Driver) {
-  const { id, bookId, name } = driver.dice.pickSkewed(world.products)
+export function viewProduct(driver: Driver, { id, bookId, name } = driver.dice.pickSkewed(world.products)) {
   const [query, variables, productsIn = (product) => [product]] = driver.dice.pick([
     ['query ($id: ID!) { product(id: $id) { PRODUCT } }', { id }],
     ['query ($id: ID!) { node(id: $id) { ... on Product { PRODUCT } } }', { id }],
@@ -161,8 +160,7 @@ export async function like(driver: Driver) {
   if (reply) checkProduct(reply, reply.value.product)
 }
 
-export function reprice(driver: Driver) {
-  const { id, price } = driver.dice.pickSkewed(world.products)
+export function reprice(driver: Driver, { id, price } = driver.dice.pickSkewed(world.products)) {
   const cents = 500 + driver.dice.below(5000)
   return replace(driver, price, cents, asStaff('updateProduct', { id, price: amountOf(cents) }))
 }

@@ -4,7 +4,7 @@ import type { Dice } from '../../seeds/large/dice.ts'
 import { checkReply } from './findings.ts'
 import { horizon } from './ledger.ts'
 import type { Instance } from './stack.ts'
-import { noteAnswer, noteFailure } from './timeline.ts'
+import { judgeAnswer, judgeFailure } from './timeline.ts'
 
 const FAILED = /"code":"(INTERNAL_SERVER_ERROR|TRY_AGAIN|SOURCE_UNAVAILABLE)"/
 const INNARDS =
@@ -13,7 +13,7 @@ const INNARDS =
 const CALLS_OUT = new Set(['importBooks', 'subscribeBlog', 'refreshBlog'])
 const MAX_ATTEMPTS = 600
 
-export interface Reply {
+export interface Call {
   field: string
   instance: Instance
   process: ChildProcess
@@ -21,6 +21,9 @@ export interface Reply {
   receivedAt: number
   isRepeat: boolean
   text: string
+}
+
+export interface Reply extends Call {
   /** The root field's value, as JSON. */
   value: ReturnType<typeof JSON.parse>
   /** Of the first top-level error or user error. */
@@ -57,19 +60,30 @@ export class Driver {
     const instance = this.home.isUp ? this.home : this.other
     const field = /\{\s*(\w+)/.exec(query)![1]!
     const isWrite = query.startsWith('mutation')
-    const call = { field, instance, process: instance.server.process, isRepeat, sentAt: performance.now() }
-    open.add(call)
+    const reply: Reply = {
+      field,
+      instance,
+      process: instance.server.process,
+      isRepeat,
+      sentAt: performance.now(),
+      receivedAt: Infinity,
+      text: '',
+      value: null,
+      code: undefined,
+    }
+    open.add(reply)
     const byGet = !isWrite && this.dice.chance(0.3)
     const { status, text } = await send(instance, { query, variables }, token, byGet)
-    open.delete(call)
+    open.delete(reply)
+    reply.receivedAt = performance.now()
+    reply.text = text
 
-    const reply: Reply = { ...call, receivedAt: performance.now(), text, value: null, code: undefined }
     if (status > 0) checkReply('clean', reply, !INNARDS.test(text))
     if (status === 0 || status >= 500 || FAILED.test(text)) {
-      noteFailure(instance.name, reply.sentAt, reply.receivedAt, `${field}: ${text}`)
+      judgeFailure(reply)
       return void (await setTimeout(200))
     }
-    if (!CALLS_OUT.has(field)) noteAnswer(reply.sentAt, reply.receivedAt)
+    judgeAnswer(reply, !CALLS_OUT.has(field))
     traffic.answered++
     traffic.writes += Number(isWrite)
     traffic.fields.add(field)
@@ -91,22 +105,24 @@ export class Driver {
   }
 }
 
-async function send(
-  { pool }: Instance,
-  { query, variables = {} },
-  token: string | undefined,
-  byGet: boolean,
-) {
-  const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) }
-  const search = byGet && new URLSearchParams({ query, variables: JSON.stringify(variables) })
-  try {
-    const { statusCode, body } = await pool.request(
-      search
-        ? { method: 'GET', path: `/graphql?${search}`, headers }
-        : { method: 'POST', path: '/graphql', headers, body: JSON.stringify({ query, variables }) },
-    )
-    return { status: statusCode, text: await body.text() }
-  } catch (error) {
-    return { status: 0, text: String(error) }
-  }
+/** Through undici's `dispatch`, which makes no stream for a reply. A status of 0 means that none came. */
+function send({ pool }: Instance, { query, variables = {} }, token: string | undefined, byGet: boolean) {
+  const headers = ['content-type', 'application/json']
+  if (token) headers.push('authorization', `Bearer ${token}`)
+  const search =
+    byGet && `query=${encodeURIComponent(query)}&variables=${encodeURIComponent(JSON.stringify(variables))}`
+  const request = search
+    ? { method: 'GET', path: `/graphql?${search}`, headers }
+    : { method: 'POST', path: '/graphql', headers, body: JSON.stringify({ query, variables }) }
+  return new Promise<{ status: number; text: string }>((resolve) => {
+    const chunks: Buffer[] = []
+    let status = 0
+    pool.dispatch(request, {
+      onRequestStart() {},
+      onResponseStart: (_, statusCode) => void (status = statusCode),
+      onResponseData: (_, chunk) => void chunks.push(chunk),
+      onResponseEnd: () => resolve({ status, text: Buffer.concat(chunks).toString() }),
+      onResponseError: (_, error) => resolve({ status: 0, text: String(error) }),
+    })
+  })
 }

@@ -2,20 +2,25 @@ import { execFile } from 'node:child_process'
 import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { Dice } from '../../seeds/large/dice.ts'
-import { viewProduct } from './catalog-steps.ts'
+import { reprice, viewProduct } from './catalog-steps.ts'
 import { Driver } from './driver.ts'
 import { clock } from './findings.ts'
+import { takeStep } from './mix.ts'
 import type { Instance, Service, Stack } from './stack.ts'
-import { mark, TROUBLE } from './timeline.ts'
-import { range } from './world.ts'
+import { troubledUntil } from './timeline.ts'
+import { range, world } from './world.ts'
 
 /** How long after its repair a fault still counts: pools reconnect and breakers close meanwhile. */
 const AFTERMATH_MS = 2000
 
-const outage = (dice: Dice) => setTimeout(1200 + dice.below(2800))
+/** How many of each fault have come. */
+export const inflicted: Record<string, number> = {}
 
-async function restart(service: Service, dice: Dice, signal?: NodeJS.Signals) {
-  await service.stop(signal)
+/** Longer than any delay that a promise allows. */
+const outage = (dice: Dice) => setTimeout(2000 + dice.below(2000))
+
+async function restart(service: Service, dice: Dice) {
+  await service.stop(service.name === 'database' && dice.chance(0.5) ? 'SIGTERM' : 'SIGKILL')
   await setTimeout(dice.below(2000))
   await service.start()
 }
@@ -26,16 +31,30 @@ async function freeze({ server }: Service, dice: Dice) {
   server.process.kill('SIGCONT')
 }
 
-/** Reads wait at its door as it wakes, which is when its cache is most out of date. */
-async function pause(instance: Instance, dice: Dice) {
+/**
+ * Prices that it has cached change while it sleeps, and reads of them wait at its door as it wakes. They wait on
+ * open connections: before it had accepted new ones, it would have caught up with the log.
+ */
+async function pause(instance: Instance, dice: Dice, { instances }: Stack) {
+  const products = range(16).map(() => dice.pick(world.products))
+  const forEach = (at: Instance, step) =>
+    Promise.all(
+      products.map((product) =>
+        takeStep(new Driver(at, at, new Dice(dice.below(2 ** 31))), (driver) => step(driver, product)),
+      ),
+    )
+  // Twice over, so that connections are left when the other clients have taken theirs.
+  await Promise.all([forEach(instance, viewProduct), forEach(instance, viewProduct)])
   instance.server.process.kill('SIGSTOP')
-  await outage(dice)
-  const reads = range(24).map(() =>
-    viewProduct(new Driver(instance, instance, new Dice(dice.below(2 ** 31)))),
+  const edits = forEach(
+    instances.find((other) => other !== instance)!,
+    reprice,
   )
+  await outage(dice)
+  const reads = forEach(instance, viewProduct)
   await setTimeout(100)
   instance.server.process.kill('SIGCONT')
-  await Promise.all(reads)
+  await Promise.all([edits, reads])
 }
 
 const emptyRedis = ({ server }: Service) => promisify(execFile)('redis-cli', ['-u', server.url, 'FLUSHALL'])
@@ -44,9 +63,6 @@ async function emptyOpenSearch({ server }: Service) {
   const response = await fetch(`${server.url}/*`, { method: 'DELETE' })
   if (!response.ok) throw new Error(`OpenSearch was not emptied: ${await response.text()}`)
 }
-
-const restartDatabase = (database: Service, dice: Dice) =>
-  restart(database, dice, dice.pick(['SIGKILL', 'SIGTERM'] as const))
 
 /** The faults of one lane come one after another, so one instance is always up. The lanes overlap. */
 function lanesOf({ instances, database, redis, openSearch }: Stack) {
@@ -59,16 +75,16 @@ function lanesOf({ instances, database, redis, openSearch }: Stack) {
   return [
     [
       { name: 'instance paused', targets: instances, inflict: pause },
-      { name: 'database restarted', targets: [database], inflict: restartDatabase },
+      { name: 'database restarted', targets: [database], inflict: restart },
       { name: 'instance killed', targets: instances, inflict: restart },
     ],
     helper(redis, emptyRedis),
     // It is slow to start, and would otherwise be down for much of the run.
-    [frozen, emptied, killed, frozen, emptied, frozen, emptied, frozen],
+    [frozen, killed, emptied, frozen, emptied, frozen, emptied, frozen],
   ]
 }
 
-/** Spreads `count` faults over the run, whose `progress` goes from 0 to 1. Returns how many of each came. */
+/** Spreads `count` faults over the run, whose `progress` goes from 0 to 1. */
 export async function inflictFaults(
   stack: Stack,
   {
@@ -78,7 +94,6 @@ export async function inflictFaults(
     isTimeUp,
   }: { count: number; seed: number; progress(): number; isTimeUp(): boolean },
 ) {
-  const inflicted: Record<string, number> = {}
   const running = lanesOf(stack).map(async (faults, lane, lanes) => {
     const dice = new Dice(seed * 1000 - lane - 1)
     const turns = Math.ceil((count - lane) / lanes.length)
@@ -90,15 +105,14 @@ export async function inflictFaults(
       const { name, targets, inflict } = faults[turn % faults.length]!
       const target = dice.pick<Service>(targets)
       const from = performance.now()
-      await inflict(target, dice)
+      troubledUntil[target.name] = Infinity
+      await inflict(target, dice, stack)
       const to = performance.now()
-      const trouble = target === stack.database ? TROUBLE.database : (TROUBLE[target.name] ?? TROUBLE.helper)
-      mark(trouble, from, to + AFTERMATH_MS)
+      troubledUntil[target.name] = to + AFTERMATH_MS
       inflicted[name] = (inflicted[name] ?? 0) + 1
       console.error(`${clock(from)} to ${clock(to)}: ${name.replace('instance', target.name)}`)
       await setTimeout(AFTERMATH_MS)
     }
   })
   await Promise.all(running)
-  return inflicted
 }

@@ -1,4 +1,4 @@
-import type { Reply } from './driver.ts'
+import type { Call, Reply } from './driver.ts'
 import type { Fact } from './ledger.ts'
 
 export const PROMISES = {
@@ -12,10 +12,11 @@ export const PROMISES = {
 }
 export type Promised = keyof typeof PROMISES
 
-const EXAMPLES_KEPT = 8
+/** Of each promise, from the run and again from the audit. */
+const FAILURES_SHOWN = 8
 
 export const findings = Object.fromEntries(
-  Object.keys(PROMISES).map((promise) => [promise, { checks: 0, broken: 0, examples: [] as string[] }]),
+  Object.keys(PROMISES).map((promise) => [promise, { checks: 0, broken: 0, shown: 0 }]),
 )
 
 export const clock = (at: number) => `${(at / 1000).toFixed(2)} s`
@@ -23,12 +24,12 @@ export const clock = (at: number) => `${(at / 1000).toFixed(2)} s`
 export function check(promise: Promised, holds: unknown, describe: () => string) {
   const finding = findings[promise]!
   finding.checks++
-  if (holds || finding.broken++ >= EXAMPLES_KEPT) return
-  finding.examples.push(describe())
-  console.error(`BROKEN (${promise}): ${finding.examples.at(-1)}`)
+  if (holds) return
+  finding.broken++
+  if (finding.shown++ < FAILURES_SHOWN) console.error(`BROKEN (${promise}): ${describe()}`)
 }
 
-export function checkReply(promise: Promised, reply: Reply, holds: unknown, describe = () => reply.text) {
+export function checkReply(promise: Promised, reply: Call, holds: unknown, describe = () => reply.text) {
   const { field, sentAt, receivedAt, instance } = reply
   check(
     promise,

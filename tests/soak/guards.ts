@@ -4,6 +4,11 @@ import { packageRoot } from '../../src/platform/package.ts'
 
 /** What `--without` can take out, to show that the soak notices: a compiled file, its text and the stand-in. */
 export const GUARDS = {
+  'commit-first': [
+    'platform/database/raw-transaction.js',
+    'await driver.commit()',
+    'setTimeout(() => driver.commit().catch(() => {}), 100)',
+  ],
   'row-locks': ['platform/database/dialect.js', "raw('FOR UPDATE')", 'empty'],
   'idempotency-keys': [
     'features/orders/cart.js',
@@ -13,21 +18,26 @@ export const GUARDS = {
   'lost-log': ['platform/cache/change-log.js', 'this.isHeard && ', ''],
   'private-answers': ['graphql/context.js', 'isPrivate = true', 'isPrivate = false'],
   'search-fallback': ['features/search/opensearch/failover.js', '.catch(() => undefined)', ''],
+  'redis-timeout': ['platform/redis.js', 'commandTimeout: COMMAND_TIMEOUT_MS,', ''],
   'masked-errors': ['graphql/errors.js', ', ...INTERNAL_ERROR }', ' }'],
 }
 
+/** Patches a copy of the build. Throws unless the guard's text stands there exactly once. */
+export function takeOut(guard: string, folder: string) {
+  const [file, text, standIn] = GUARDS[guard]
+  const path = join(folder, 'dist/src', file)
+  const pieces = readFileSync(path, 'utf8').split(text)
+  if (pieces.length !== 2) {
+    const found = `"${text}" stands ${pieces.length - 1} times in ${file}`
+    throw new Error(`The guard ${guard} cannot be taken out: ${found}. Update tests/soak/guards.ts.`)
+  }
+  writeFileSync(path, pieces.join(standIn))
+}
+
 /** The soak runs a copy of the build, so a rebuild meanwhile changes nothing. Returns its command line. */
-export function copyOfGateway(folder: string, withoutGuards: string[]) {
+export function copyOfGateway(folder: string) {
   for (const name of ['dist', 'prisma', 'package.json'])
     cpSync(join(packageRoot, name), join(folder, name), { recursive: true })
   symlinkSync(join(packageRoot, 'node_modules'), join(folder, 'node_modules'))
-
-  for (const guard of withoutGuards) {
-    const [file, text, standIn] = GUARDS[guard]
-    const path = join(folder, 'dist/src', file)
-    const code = readFileSync(path, 'utf8')
-    if (!code.includes(text)) throw new Error(`The guard ${guard} is no longer in ${file}.`)
-    writeFileSync(path, code.replaceAll(text, standIn))
-  }
   return join(folder, 'dist/src/main.js')
 }

@@ -9,6 +9,7 @@ export const horizon = { at: 0 }
 
 export class Fact {
   private open: { delta: number; write: Write }[] = []
+  private foldedAt = 0
 
   constructor(
     readonly name: string,
@@ -21,7 +22,7 @@ export class Fact {
 
   /** The least and the most that a reply may show. It must hold each write that is due, and may hold the rest. */
   range(reply: Pick<Reply, 'sentAt' | 'receivedAt' | 'process'>, allowanceMs = FRESH_MS) {
-    if (this.open.length > 0) this.fold()
+    if (this.open.length > 0 && this.foldedAt < horizon.at) this.fold()
     let [least, most] = [this.settled, this.settled]
     for (const { delta, write } of this.open) {
       if (write.possibleFrom > reply.receivedAt) continue
@@ -34,6 +35,7 @@ export class Fact {
   }
 
   private fold() {
+    this.foldedAt = horizon.at
     this.open = this.open.filter(({ delta, write }) => {
       const isOld = write.acknowledgedAt + SEARCHABLE_MS < horizon.at
       if (isOld) this.settled += delta

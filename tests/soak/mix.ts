@@ -3,7 +3,7 @@ import { comeAndGo, lookForArrival } from './arrival-steps.ts'
 import * as catalog from './catalog-steps.ts'
 import { enterDraw, openDraw, viewDraw } from './draw-steps.ts'
 import type { Driver } from './driver.ts'
-import { checkReply } from './findings.ts'
+import { check, checkReply } from './findings.ts'
 import { mutationOf } from './mutation.ts'
 import { buy, viewAccount, viewAllOrders, viewOrder, watchExpiry } from './order-steps.ts'
 import { asStaff, members, staffToken, world } from './world.ts'
@@ -68,4 +68,12 @@ export const STEPS: [step: (driver: Driver) => Promise<unknown>, weight: number]
 
 const WEIGHTED = STEPS.flatMap(([step, weight]) => Array(weight).fill(step))
 
-export const takeStep = (driver: Driver) => driver.dice.pick(WEIGHTED)(driver)
+/** A step takes its replies' shape for granted. One that trips over a reply fails a check, and the run goes on. */
+export async function takeStep(driver: Driver, step = driver.dice.pick(WEIGHTED)) {
+  try {
+    await step(driver)
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error
+    check('clean', false, () => `a reply lacks what was asked for: ${error.stack}`)
+  }
+}

@@ -113,6 +113,8 @@ export async function watchExpiry(driver: Driver) {
   if (!unpaid[0] || unpaid[0].giveBack.possibleFrom > performance.now()) return false
   const order = unpaid.shift()
   const reply = await driver.insist({ query: BY_ID[0]!, variables: { id: order.id }, token: staffToken })
+  checkReply('durable', reply, reply.value, () => `${order.name} is lost`)
+  if (!reply.value) return true
   if (reply.value.status === 'EXPIRED') order.giveBack.witness(reply)
   else unpaid.push(order)
   return reply.value.status === 'EXPIRED'

@@ -1,9 +1,10 @@
 // The servers of a soak, all on loopback. Each keeps its address when it is started again.
+import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
 import { chmodSync, createWriteStream, mkdirSync, rmSync } from 'node:fs'
 import { connect, createServer, type AddressInfo } from 'node:net'
 import { pipeline } from 'node:stream'
-import getPort from 'get-port'
+import getPort, { portNumbers } from 'get-port'
 import { createConnection } from 'mariadb'
 import { Pool } from 'undici'
 import { onClose } from '../../bench/support/cleanup.ts'
@@ -12,7 +13,11 @@ import { startOpenSearch } from '../support/opensearch.ts'
 import { scratchFolder, startProcess, startRedis, type Server } from '../support/servers.ts'
 import { traffic } from './driver.ts'
 import { check } from './findings.ts'
-import { copyOfGateway } from './guards.ts'
+import { copyOfGateway, takeOut } from './guards.ts'
+import type { Trouble } from './timeline.ts'
+
+/** These shorten its start, of which a run has several. */
+const JAVA_OPTIONS = `-Xms512m -Xmx512m -XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch -XX:-UseG1GC -XX:+UseSerialGC`
 
 export class Service {
   server!: Server
@@ -20,7 +25,7 @@ export class Service {
   private launching: Promise<Server> | undefined
 
   constructor(
-    readonly name: string,
+    readonly name: Trouble,
     private readonly launch: () => Promise<Server>,
   ) {
     onClose(async () => (await this.launching?.catch(() => {})) && this.stop())
@@ -42,7 +47,8 @@ export class Service {
 export type Instance = Service & { name: 'A' | 'B'; pool: Pool }
 export type Stack = Awaited<ReturnType<typeof startStack>>
 
-const freePort = () => getPort({ host: '127.0.0.1' })
+/** Below the ports that the system hands out, so that nothing takes it while its server is down. */
+const freePort = () => getPort({ host: '127.0.0.1', port: portNumbers(randomInt(20_000, 30_000), 32_000) })
 const portOf = ({ server }: Service) => Number(new URL(server.url).port)
 
 export async function startStack(settings: object, withoutGuards: string[], logFile: string) {
@@ -51,13 +57,18 @@ export async function startStack(settings: object, withoutGuards: string[], logF
   // OpenSearch may run as another user.
   chmodSync(folder, 0o755)
   mkdirSync(`${folder}/database`)
-  const cli = copyOfGateway(`${folder}/gateway`, withoutGuards)
+  const cli = copyOfGateway(`${folder}/gateway`)
+  for (const guard of withoutGuards) takeOut(guard, `${folder}/gateway`)
 
   const [databasePort, redisPort] = [await freePort(), await freePort()]
-  const [openSearch, redis, database] = await Promise.all([
-    new Service('OpenSearch', () => startOpenSearch({ folder: `${folder}/opensearch` })).start(),
+  const openSearch = new Service('OpenSearch', () =>
+    startOpenSearch({ folder: `${folder}/opensearch`, javaOptions: JAVA_OPTIONS }),
+  )
+  // The shop is stocked meanwhile.
+  const openSearchStarted = openSearch.start()
+  const [redis, database] = await Promise.all([
     new Service('Redis', () => startRedis(redisPort)).start(),
-    new Service('the database', () => startDatabase(`${folder}/database`, { port: databasePort })).start(),
+    new Service('database', () => startDatabase(`${folder}/database`, { port: databasePort })).start(),
   ])
   const openDatabase = (name: string) =>
     createConnection({
@@ -86,21 +97,30 @@ export async function startStack(settings: object, withoutGuards: string[], logF
       const options = { cwd: folder, env: { ...env, PORT } }
       const server = await startProcess([process.execPath, cli, 'serve'], /(http:\S+)\/graphql\s/, options)
       for (const output of [server.process.stdout!, server.process.stderr!])
-        output.on('data', (lines) => log.write(`${name} ${Math.round(performance.now())} ${lines}`))
+        output
+          .removeAllListeners('data')
+          .on('data', (lines) => log.write(`${name} ${Math.round(performance.now())} ${lines}`))
       return server
     })
     await service.start()
     return Object.assign(service, { name, pool: new Pool(`http://127.0.0.1:${PORT}`) })
   }
   const instances = await Promise.all([startInstance('A'), startInstance('B')])
-  return { instances, database, redis, openSearch, openDatabase: () => openDatabase('shop') }
+  return {
+    instances,
+    database,
+    redis,
+    openSearch,
+    openSearchStarted,
+    openDatabase: () => openDatabase('shop'),
+  }
 }
 
 /** Forwards to a server that takes a new port at each start. */
 async function steadyAddress(service: Service) {
   const front = createServer({ noDelay: true }, (client) => {
     if (!service.isUp) return client.destroy()
-    client.on('data', (bytes) => (traffic.clusterSearches += Number(bytes.includes('/_search'))))
+    client.on('data', (bytes) => (traffic.clusterSearches += Number(bytes.includes('/_msearch'))))
     pipeline(client, connect({ host: '127.0.0.1', port: portOf(service), noDelay: true }), client, () => {})
   })
   await once(front.listen(0, '127.0.0.1'), 'listening')

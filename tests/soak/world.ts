@@ -63,6 +63,7 @@ async function startOutside() {
   // Some deliveries fail, so that there are jobs to retry.
   const receiver = await startStandIn((request, response) => {
     request.resume()
+    receiver.requests.length = 0
     response.writeHead(++deliveries % 50 === 0 ? 500 : 200).end()
   })
   const outside = { receiver, providers: await startProviders(), blogs: await startBlogHost() }
