@@ -36,15 +36,15 @@ async function freeze({ server }: Service, dice: Dice) {
  * open connections: before it had accepted new ones, it would have caught up with the log.
  */
 async function pause(instance: Instance, dice: Dice, { instances }: Stack) {
-  const products = range(16).map(() => dice.pick(world.products))
+  const products = range(8).map(() => dice.pick(world.products))
   const forEach = (at: Instance, step) =>
     Promise.all(
       products.map((product) =>
         takeStep(new Driver(at, at, new Dice(dice.below(2 ** 31))), (driver) => step(driver, product)),
       ),
     )
-  // Twice over, so that connections are left when the other clients have taken theirs.
-  await Promise.all([forEach(instance, viewProduct), forEach(instance, viewProduct)])
+  // Several times, so that connections are left when the other clients have taken theirs.
+  await Promise.all(range(4).map(() => forEach(instance, viewProduct)))
   instance.server.process.kill('SIGSTOP')
   const edits = forEach(
     instances.find((other) => other !== instance)!,

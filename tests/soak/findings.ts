@@ -19,9 +19,13 @@ export const findings = Object.fromEntries(
   Object.keys(PROMISES).map((promise) => [promise, { checks: 0, broken: 0, shown: 0 }]),
 )
 
+/** While the servers are being stopped, nothing is judged and nothing starts again. */
+export const run = { isOver: false }
+
 export const clock = (at: number) => `${(at / 1000).toFixed(2)} s`
 
 export function check(promise: Promised, holds: unknown, describe: () => string) {
+  if (run.isOver) return
   const finding = findings[promise]!
   finding.checks++
   if (holds) return

@@ -7,6 +7,7 @@ import { audit } from './audit.ts'
 import { openDraw } from './draw-steps.ts'
 import { Driver, traffic } from './driver.ts'
 import { inflictFaults } from './faults.ts'
+import { run } from './findings.ts'
 import { SEARCHABLE_MS } from './ledger.ts'
 import { STEPS, takeStep } from './mix.ts'
 import { options } from './options.ts'
@@ -56,11 +57,9 @@ async function soak() {
   if (brokenCount() > 0) process.exitCode = 1
 }
 
-let isEnding = false
-
 async function end(error?: unknown) {
-  if (isEnding) return
-  isEnding = true
+  if (run.isOver) return
+  run.isOver = true
   if (error) console.error(error)
   await closeAll()
   process.exit(error ? 2 : process.exitCode)

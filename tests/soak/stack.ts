@@ -12,7 +12,7 @@ import { startDatabase } from '../support/mysql-server.ts'
 import { startOpenSearch } from '../support/opensearch.ts'
 import { scratchFolder, startProcess, startRedis, type Server } from '../support/servers.ts'
 import { traffic } from './driver.ts'
-import { check } from './findings.ts'
+import { check, run } from './findings.ts'
 import { copyOfGateway, takeOut } from './guards.ts'
 import type { Trouble } from './timeline.ts'
 
@@ -32,6 +32,7 @@ export class Service {
   }
 
   async start() {
+    if (run.isOver) throw new Error('The run is over.')
     this.server = await (this.launching = this.launch())
     this.isUp = true
     this.server.process.on('exit', () => check('available', !this.isUp, () => `${this.name} ended by itself`))
