@@ -99,11 +99,11 @@ export async function inflictFaults(
     const turns = Math.ceil((count - lane) / lanes.length)
     for (let turn = 0; turn < turns; turn++) {
       const dueAt = (turn + 0.1 + dice.fraction() * 0.7) / turns
-      while (progress() < dueAt) await setTimeout(100)
-      if (isTimeUp()) return
-
       const { name, targets, inflict } = faults[turn % faults.length]!
       const target = dice.pick<Service>(targets)
+      while (!isTimeUp() && (progress() < dueAt || !target.isUp)) await setTimeout(100)
+      if (isTimeUp()) return
+
       const from = performance.now()
       troubledUntil[target.name] = Infinity
       await inflict(target, dice, stack)

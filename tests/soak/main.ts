@@ -14,7 +14,7 @@ import { options } from './options.ts'
 import { awaitExpiries } from './order-steps.ts'
 import { brokenCount, report, showProgress } from './report.ts'
 import { startStack } from './stack.ts'
-import { range, stockShop, surroundings, world } from './world.ts'
+import { range, stockShop, surroundings } from './world.ts'
 
 const { operations, faults, seconds, seed, clients, without } = options
 
@@ -28,7 +28,7 @@ async function soak() {
   )
   await stockShop(drivers[0]!)
   await openDraw(drivers[0]!)
-  await Promise.all([stack.openSearchStarted, setTimeout(SEARCHABLE_MS)])
+  await setTimeout(SEARCHABLE_MS)
   // However short the run, it takes the rarest steps too.
   for (const [step] of STEPS) for (const n of range(3)) await takeStep(drivers[n % 2]!, step)
 

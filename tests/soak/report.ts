@@ -47,7 +47,7 @@ export function report(seconds: number) {
     'Stalls of the driver': whole(timeline.stalls),
   }
   printTable(
-    [`Seed ${options.seed}`, ...options.without].join(', without '),
+    `Seed ${options.seed}${options.without.length > 0 ? `, without ${options.without.join(', ')}` : ''}`,
     Object.entries(figures).map(([Figure, Value]) => ({ Figure, Value })),
   )
 

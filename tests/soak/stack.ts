@@ -65,8 +65,8 @@ export async function startStack(settings: object, withoutGuards: string[], logF
   const openSearch = new Service('OpenSearch', () =>
     startOpenSearch({ folder: `${folder}/opensearch`, javaOptions: JAVA_OPTIONS }),
   )
-  // The shop is stocked meanwhile.
-  const openSearchStarted = openSearch.start()
+  // Nothing waits for it but its own faults.
+  void openSearch.start()
   const [redis, database] = await Promise.all([
     new Service('Redis', () => startRedis(redisPort)).start(),
     new Service('database', () => startDatabase(`${folder}/database`, { port: databasePort })).start(),
@@ -112,7 +112,6 @@ export async function startStack(settings: object, withoutGuards: string[], logF
     database,
     redis,
     openSearch,
-    openSearchStarted,
     openDatabase: () => openDatabase('shop'),
   }
 }
