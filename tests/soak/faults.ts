@@ -5,7 +5,7 @@ import { Dice } from '../../seeds/large/dice.ts'
 import { reprice, viewProduct } from './catalog-steps.ts'
 import { Driver } from './driver.ts'
 import { clock } from './findings.ts'
-import { takeStep } from './mix.ts'
+import { beginLull, takeStep } from './mix.ts'
 import type { Instance, Service, Stack } from './stack.ts'
 import { troubledUntil } from './timeline.ts'
 import { range, world } from './world.ts'
@@ -104,6 +104,11 @@ export async function inflictFaults(
       while (!isTimeUp() && (progress() < dueAt || !target.isUp)) await setTimeout(100)
       if (isTimeUp()) return
 
+      if (target === stack.openSearch) {
+        // So that searches are going to it when the fault comes.
+        beginLull()
+        await setTimeout(1000)
+      }
       const from = performance.now()
       troubledUntil[target.name] = Infinity
       await inflict(target, dice, stack)

@@ -37,7 +37,19 @@ async function sendBadInput(driver: Driver) {
 }
 
 /** What a client may do next, and how often in about 2,000 times. A step is one request or several. */
-export const STEPS: [step: (driver: Driver) => Promise<unknown>, weight: number][] = [
+type Steps = [step: (driver: Driver) => Promise<unknown>, weight: number][]
+
+/** These change what the search indexes hold. */
+const INDEXED_STEPS: Steps = [
+  [catalog.like, 60],
+  [catalog.reprice, 8],
+  [catalog.renameBrand, 2],
+  [comeAndGo('product'), 2],
+  [comeAndGo('book'), 3],
+  [comeAndGo('importedBook'), 1],
+]
+
+const OTHER_STEPS: Steps = [
   [catalog.viewProduct, 600],
   [catalog.browse, 280],
   [catalog.search, 160],
@@ -50,26 +62,32 @@ export const STEPS: [step: (driver: Driver) => Promise<unknown>, weight: number]
   [viewAllOrders, 10],
   [watchExpiry, 40],
   [sendBadInput, 20],
-  [catalog.like, 60],
   [buy, 45],
   [enterDraw, 30],
   [catalog.restock, 14],
-  [catalog.reprice, 8],
-  [catalog.renameBrand, 2],
   [catalog.refreshBlog, 1],
   [openDraw, 1],
   [retryJob, 1],
-  [comeAndGo('product'), 2],
-  [comeAndGo('book'), 3],
   [comeAndGo('brand'), 1],
   [comeAndGo('blog'), 1],
-  [comeAndGo('importedBook'), 1],
 ]
 
-const WEIGHTED = STEPS.flatMap(([step, weight]) => Array(weight).fill(step))
+export const STEPS = [...OTHER_STEPS, ...INDEXED_STEPS]
+
+const weighted = (steps: Steps) => steps.flatMap(([step, weight]) => Array(weight).fill(step))
+const [USUALLY, IN_A_LULL] = [weighted(STEPS), weighted(OTHER_STEPS)]
+
+const LULL_MS = 3000
+let lullEndsAt = 0
+
+/** OpenSearch is asked only while no change waits for it, which without a lull would be almost never. */
+export const beginLull = () => void (lullEndsAt = performance.now() + LULL_MS)
+setInterval(beginLull, 4 * LULL_MS).unref()
+
+const nextStep = ({ dice }: Driver) => dice.pick(performance.now() < lullEndsAt ? IN_A_LULL : USUALLY)
 
 /** A step takes its replies' shape for granted. One that trips over a reply fails a check, and the run goes on. */
-export async function takeStep(driver: Driver, step = driver.dice.pick(WEIGHTED)) {
+export async function takeStep(driver: Driver, step = nextStep(driver)) {
   try {
     await step(driver)
   } catch (error) {
