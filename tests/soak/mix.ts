@@ -36,7 +36,7 @@ async function sendBadInput(driver: Driver) {
   if (reply) checkReply('clean', reply, reply.code)
 }
 
-/** What a client may do next, and how often in about 2,000 times. A step is one request or several. */
+/** What a client may do next, and how often in about 3,600 times. A step is one request or several. */
 type Steps = [step: (driver: Driver) => Promise<unknown>, weight: number][]
 
 /** These change what the search indexes hold. */
@@ -50,15 +50,15 @@ const INDEXED_STEPS: Steps = [
 ]
 
 const OTHER_STEPS: Steps = [
-  [catalog.viewProduct, 600],
-  [catalog.browse, 280],
+  [catalog.viewProduct, 1500],
+  [catalog.browse, 500],
   [catalog.search, 160],
-  [catalog.viewRanking, 100],
-  [catalog.viewSmallThings, 160],
+  [catalog.viewRanking, 140],
+  [catalog.viewSmallThings, 400],
   [lookForArrival, 160],
-  [viewOrder, 140],
-  [viewAccount, 80],
-  [viewDraw, 80],
+  [viewOrder, 300],
+  [viewAccount, 100],
+  [viewDraw, 120],
   [viewAllOrders, 10],
   [watchExpiry, 40],
   [sendBadInput, 20],
