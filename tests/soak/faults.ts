@@ -6,6 +6,7 @@ import { reprice, viewProduct } from './catalog-steps.ts'
 import { Driver } from './driver.ts'
 import { clock } from './findings.ts'
 import { beginLull, takeStep } from './mix.ts'
+import { orderOnce } from './order-steps.ts'
 import type { Instance, Service, Stack } from './stack.ts'
 import { troubledUntil } from './timeline.ts'
 import { range, world } from './world.ts'
@@ -25,6 +26,15 @@ async function restart(service: Service, dice: Dice) {
   await service.start()
 }
 
+const clientOf = (instance: Instance, dice: Dice) =>
+  new Driver(instance, instance, new Dice(dice.below(2 ** 31)))
+
+/** It goes down the moment that an order is acknowledged, which must outlive it. */
+async function restartAfterOrder(service: Service, dice: Dice, { instances }: Stack) {
+  await orderOnce(clientOf(instances.find((instance) => instance === service) ?? dice.pick(instances), dice))
+  await restart(service, dice)
+}
+
 async function freeze({ server }: Service, dice: Dice) {
   server.process.kill('SIGSTOP')
   await outage(dice)
@@ -38,11 +48,7 @@ async function freeze({ server }: Service, dice: Dice) {
 async function pause(instance: Instance, dice: Dice, { instances }: Stack) {
   const products = range(8).map(() => dice.pick(world.products))
   const forEach = (at: Instance, step) =>
-    Promise.all(
-      products.map((product) =>
-        takeStep(new Driver(at, at, new Dice(dice.below(2 ** 31))), (driver) => step(driver, product)),
-      ),
-    )
+    Promise.all(products.map((product) => takeStep(clientOf(at, dice), (driver) => step(driver, product))))
   // Several times, so that connections are left when the other clients have taken theirs.
   await Promise.all(range(4).map(() => forEach(instance, viewProduct)))
   instance.server.process.kill('SIGSTOP')
@@ -75,8 +81,8 @@ function lanesOf({ instances, database, redis, openSearch }: Stack) {
   return [
     [
       { name: 'instance paused', targets: instances, inflict: pause },
-      { name: 'database restarted', targets: [database], inflict: restart },
-      { name: 'instance killed', targets: instances, inflict: restart },
+      { name: 'database restarted', targets: [database], inflict: restartAfterOrder },
+      { name: 'instance killed', targets: instances, inflict: restartAfterOrder },
     ],
     helper(redis, emptyRedis),
     // It is slow to start, and would otherwise be down for much of the run.

@@ -34,6 +34,14 @@ export async function buy(driver: Driver) {
   else if (!isCancelled) unpaid.push(order)
 }
 
+/** Returns as soon as an order is acknowledged, and leaves it unpaid. */
+export async function orderOnce(driver: Driver) {
+  for (;;) {
+    const order = await place(driver)
+    if (order) return void unpaid.push(order)
+  }
+}
+
 async function place(driver: Driver) {
   const { dice } = driver
   const member = dice.pickSkewed(members)
