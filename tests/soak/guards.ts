@@ -1,11 +1,11 @@
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { packageRoot } from '../../src/platform/package.ts'
 
 /** What `--without` can take out, to show that the soak notices: a compiled file, its text and the stand-in. */
 export const GUARDS = {
   'commit-first': [
-    'platform/database/raw-transaction.js',
+    'platform/database/raw-queries.js',
     'await driver.commit()',
     'setTimeout(() => driver.commit().catch(() => {}), 100)',
   ],
@@ -26,7 +26,9 @@ export const GUARDS = {
 export function takeOut(guard: string, folder: string) {
   const [file, text, standIn] = GUARDS[guard]
   const path = join(folder, 'dist/src', file)
-  const pieces = readFileSync(path, 'utf8').split(text)
+  // The build keeps the output of a source file that has since been renamed.
+  const isCurrent = existsSync(join(packageRoot, 'src', file.replace(/js$/, 'ts')))
+  const pieces = (isCurrent ? readFileSync(path, 'utf8') : '').split(text)
   if (pieces.length !== 2) {
     const found = `"${text}" stands ${pieces.length - 1} times in ${file}`
     throw new Error(`The guard ${guard} cannot be taken out: ${found}. Update tests/soak/guards.ts.`)
