@@ -15,7 +15,7 @@ export const GUARDS = {
     'digest(memberId, idempotencyKey)',
     'digest(Math.random())',
   ],
-  'lost-log': ['platform/cache/change-log.js', 'this.isHeard && ', ''],
+  'lost-log': ['platform/cache/change-log.js', 'TRUST_MS = 900', 'TRUST_MS = Infinity'],
   'private-answers': ['graphql/context.js', 'isPrivate = true', 'isPrivate = false'],
   'search-fallback': ['features/search/opensearch/failover.js', '.catch(() => undefined)', ''],
   'redis-timeout': ['platform/redis.js', 'commandTimeout: COMMAND_TIMEOUT_MS,', ''],
