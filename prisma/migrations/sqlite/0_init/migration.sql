@@ -30,22 +30,25 @@ CREATE TABLE products (
   like_count INTEGER NOT NULL DEFAULT 0,
   created_at BIGINT NOT NULL,
   updated_at BIGINT NOT NULL,
-  deleted INTEGER NOT NULL DEFAULT 0
+  deleted INTEGER NOT NULL DEFAULT 0,
+  sold_out INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE UNIQUE INDEX products_by_sku ON products (sku, deleted);
 
-CREATE INDEX products_by_updated_at ON products (updated_at, id, deleted);
+CREATE INDEX products_by_updated_at ON products (updated_at, id, deleted, sold_out, price);
 
-CREATE INDEX products_by_like_count ON products (like_count, id, deleted);
+CREATE INDEX products_by_like_count ON products (like_count, id, deleted, sold_out, price);
 
 CREATE INDEX products_by_price ON products (price, id, deleted);
 
-CREATE INDEX products_by_brand_updated_at ON products (brand_id, updated_at, id, deleted);
+CREATE INDEX products_by_brand_updated_at ON products (brand_id, updated_at, id, deleted, sold_out, price);
 
-CREATE INDEX products_by_brand_like_count ON products (brand_id, like_count, id, deleted);
+CREATE INDEX products_by_brand_like_count ON products (brand_id, like_count, id, deleted, sold_out, price);
 
-CREATE INDEX products_by_brand_price ON products (brand_id, price, id, deleted);
+CREATE INDEX products_by_brand_price ON products (brand_id, price, id, deleted, sold_out, updated_at, like_count);
+
+CREATE INDEX products_by_stock ON products (deleted, sold_out, price, id, brand_id, updated_at, like_count);
 
 CREATE TABLE likes (
   member_id TEXT NOT NULL,
