@@ -5,11 +5,12 @@ import type { Reading } from '../../platform/cache/cache.ts'
 import type { Dialect } from '../../platform/database/dialect.ts'
 import { empty, join, sql, type Sql } from '../../platform/database/sql.ts'
 import { CATEGORIES_TAG, categoryFamily } from '../books/category.loaders.ts'
+import { areFew } from '../catalog/are-few.ts'
 import { catalogTags } from '../catalog/catalog.tags.ts'
 import { periodBefore, periodOn, type Period } from './periods.ts'
 import { salesTag, SECTIONS_TAG } from './ranking.tags.ts'
 import type { BestsellersArgs, Ranking } from './ranking.types.ts'
-import { areFew, selectScores, thenLookUp, toEntries, type Score } from './scores.ts'
+import { selectScores, thenLookUp, toEntries, type Score } from './scores.ts'
 
 /** The books of a category and its subcategories. */
 export interface Section {
@@ -17,6 +18,12 @@ export interface Section {
   categoryIds: number[]
   isSmall: boolean
 }
+
+/**
+ * Up to this many books of a section are each looked up. Of more, enough stand near the top of the
+ * overall ranking for a walk down that to end soon.
+ */
+const FEW_BOOKS = 1000
 
 const SECTION_TAGS = [catalogTags.bulk, CATEGORIES_TAG, SECTIONS_TAG]
 
@@ -45,7 +52,7 @@ async function sectionOf(ctx: Context, id: number): Promise<Section> {
     key: `small-section:${id}`,
     tags: [catalogTags.bulk],
     load: ({ db, dialect }) =>
-      areFew(db, sql`FROM ${byCategory(dialect)} WHERE category_id IN (${join(categoryIds)})`),
+      areFew(db, sql`FROM ${byCategory(dialect)} WHERE category_id IN (${join(categoryIds)})`, FEW_BOOKS),
   })
   return { id, categoryIds, isSmall }
 }

@@ -1,9 +1,11 @@
+import { join } from '../../platform/database/sql.ts'
 import { ScheduledJob } from '../../platform/jobs/job.ts'
+import { productSaved } from '../catalog/catalog.events.ts'
 import { likeChanged } from '../likes/set-like.ts'
 import { addDays } from './periods.ts'
 import { LIKE_GAINS_TAG } from './ranking.tags.ts'
 import { MAX_TRENDING_DAYS } from './ranking.types.ts'
-import { Tally } from './tally.ts'
+import { ROWS_PER_STATEMENT, Tally } from './tally.ts'
 
 /** A like that is taken back leaves the day on which it was given. */
 export const countLikes = likeChanged.listen((tx, changes) => {
@@ -13,6 +15,19 @@ export const countLikes = likeChanged.listen((tx, changes) => {
   }
   tx.touch(LIKE_GAINS_TAG)
   return tally.save(tx, 'like_gains')
+})
+
+/** A product takes its gains along to another brand. */
+export const followBrands = productSaved.listen(async ({ db }, ids) => {
+  // This spares an import of new products all further statements.
+  const [last] = await db.$queryRaw<{ id: unknown }[]>`SELECT MAX(product_id) AS id FROM like_gains`
+  const mayHaveGains = ids.filter((id) => id <= Number(last!.id))
+  for (let start = 0; start < mayHaveGains.length; start += ROWS_PER_STATEMENT) {
+    await db.$executeRaw`
+      UPDATE like_gains SET brand_id = (SELECT brand_id FROM products WHERE id = product_id)
+      WHERE product_id IN (${join(mayHaveGains.slice(start, start + ROWS_PER_STATEMENT))})
+        AND COALESCE(brand_id, 0) <> (SELECT COALESCE(brand_id, 0) FROM products WHERE id = product_id)`
+  }
 })
 
 export const pruneLikeGains = new ScheduledJob({

@@ -5,12 +5,6 @@ import { raw, sql, type Sql } from '../../platform/database/sql.ts'
 import { productById } from '../catalog/catalog.loaders.ts'
 import type { RankingEntry } from './ranking.types.ts'
 
-/**
- * Up to this many products of a category or brand are each looked up. Of more, enough stand near the
- * top of the overall ranking for a walk down that to end soon.
- */
-const FEW_PRODUCTS = 1000
-
 export interface Score {
   id: number
   count: number
@@ -20,12 +14,6 @@ export interface Score {
 export async function selectScores(db: Queries, query: Sql): Promise<Score[]> {
   const rows = await db.$queryRaw<{ id: unknown; score: unknown }[]>(query)
   return rows.map(({ id, score }) => ({ id: Number(id), count: Number(score) }))
-}
-
-/** Whether a `FROM … WHERE …` holds few products. */
-export async function areFew(db: Queries, products: Sql): Promise<boolean> {
-  const beyond = await db.$queryRaw<unknown[]>`SELECT 1 AS one ${products} LIMIT 1 OFFSET ${FEW_PRODUCTS}`
-  return beyond.length === 0
 }
 
 export async function toEntries(ctx: Context, scores: Score[]): Promise<RankingEntry[]> {

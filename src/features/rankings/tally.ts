@@ -1,11 +1,17 @@
 import type { Dialect } from '../../platform/database/dialect.ts'
-import { raw, sql, valuesOf, type Sql } from '../../platform/database/sql.ts'
+import { join, raw, sql, valuesOf, type Sql } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
 
-const ROWS_PER_STATEMENT = 5000
+export const ROWS_PER_STATEMENT = 5000
 
 /** Both tables hold an amount for each period and product. */
 type TallyTable = 'sales' | 'like_gains'
+
+interface Row extends Record<string, string | number> {
+  period: string
+  product_id: number
+  amount: number
+}
 
 /** Adds rows of (period, product_id, amount) to what the table holds. */
 export function addTo(dialect: Dialect, table: TallyTable, rows: Sql): Sql {
@@ -18,7 +24,7 @@ export function addTo(dialect: Dialect, table: TallyTable, rows: Sql): Sql {
 
 /** Gathers one transaction's gains and losses, to write them together. */
 export class Tally {
-  private readonly rows = new Map<string, { period: string; product_id: number; amount: number }>()
+  private readonly rows = new Map<string, Row>()
 
   add(period: string, productId: number, amount: number): void {
     const key = `${period}:${productId}`
@@ -33,7 +39,16 @@ export class Tally {
     )
     for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
       const some = rows.slice(start, start + ROWS_PER_STATEMENT)
-      await tx.db.$executeRaw(addTo(tx.shop.dialect, table, valuesOf(some)))
+      const values = table === 'sales' ? valuesOf(some) : withBrands(some)
+      await tx.db.$executeRaw(addTo(tx.shop.dialect, table, values))
     }
   }
+}
+
+function withBrands(rows: Row[]): Sql {
+  const values = rows.map(
+    ({ period, product_id: id, amount }) =>
+      sql`(${period}, ${id}, ${amount}, (SELECT brand_id FROM products WHERE id = ${id}))`,
+  )
+  return sql`(period, product_id, amount, brand_id) VALUES ${join(values)}`
 }

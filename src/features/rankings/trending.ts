@@ -1,14 +1,14 @@
 import type { Context } from '../../graphql/context.ts'
 import { localId } from '../../graphql/relay/global-id.ts'
 import { checkPageSize } from '../../graphql/relay/paginate.ts'
-import { empty, join, sql, type Sql } from '../../platform/database/sql.ts'
+import { join, sql, type Sql } from '../../platform/database/sql.ts'
 import { Refusal } from '../../platform/refusal.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { catalogTags } from '../catalog/catalog.tags.ts'
 import { datesUpTo } from './periods.ts'
 import { LIKE_GAINS_TAG } from './ranking.tags.ts'
 import { MAX_TRENDING_DAYS, type RankingEntry, type TrendingArgs } from './ranking.types.ts'
-import { areFew, selectScores, thenLookUp, toEntries, type Score } from './scores.ts'
+import { selectScores, thenLookUp, toEntries, type Score } from './scores.ts'
 
 /** How far down each day's list to look, in multiples of the entries wanted, before adding up everything. */
 const DEPTHS = [4, 64]
@@ -48,15 +48,14 @@ export async function trendingProducts(ctx: Context, args: TrendingArgs): Promis
 async function topGainers(shop: Shop, question: Question): Promise<Score[]> {
   const { dates, brandId, first } = question
   const { db, dialect } = shop
-  const ofBrand = sql`FROM ${dialect.indexed('products', 'products_by_brand_price')} WHERE brand_id = ${brandId}`
-  const wholeBrand = (): Promise<Score[]> => sumGains(shop, question, sql`SELECT id AS candidate ${ofBrand}`)
-  if (brandId !== null && (await areFew(db, ofBrand))) return wholeBrand()
-
-  const ranked = dialect.indexed('like_gains', 'like_gains_by_amount')
+  const ranked =
+    brandId === null
+      ? sql`${dialect.indexed('like_gains', 'like_gains_by_amount')} WHERE amount > 0`
+      : sql`${dialect.indexed('like_gains', 'like_gains_by_brand')} WHERE brand_id = ${brandId} AND amount > 0`
   const eachDay = (limit: number, offset: number): Sql => {
     const lists = dates.map(
       (date) => sql`SELECT * FROM (
-        SELECT product_id, amount FROM ${ranked} WHERE period = ${date} AND amount > 0
+        SELECT product_id, amount FROM ${ranked} AND period = ${date}
         ORDER BY amount DESC LIMIT ${limit} OFFSET ${offset}) AS one_day`,
     )
     return sql`(${join(lists, ' UNION ALL ')}) AS each_day`
@@ -73,25 +72,20 @@ async function topGainers(shop: Shop, question: Question): Promise<Score[]> {
     )
     if (most === 0 || (scores[first - 1]?.count ?? 0) > most) return scores
   }
-  if (brandId !== null) return wholeBrand()
   return sumGains(
     shop,
     question,
-    sql`SELECT DISTINCT product_id AS candidate FROM ${ranked} WHERE ${within(dates)}`,
+    sql`SELECT DISTINCT product_id AS candidate FROM ${ranked} AND ${within(dates)}`,
   )
 }
 
-function sumGains(
-  { db, dialect }: Shop,
-  { dates, brandId, first }: Question,
-  candidates: Sql,
-): Promise<Score[]> {
+function sumGains({ db, dialect }: Shop, { dates, first }: Question, candidates: Sql): Promise<Score[]> {
   return selectScores(
     db,
     sql`SELECT id, SUM(amount) AS score FROM (${candidates}) AS candidates
       ${thenLookUp(dialect, 'products')} ON id = candidate
       ${thenLookUp(dialect, 'like_gains')} ON product_id = candidate
-      WHERE ${within(dates)} AND deleted = 0 ${brandId === null ? empty : sql`AND brand_id = ${brandId}`}
+      WHERE ${within(dates)} AND deleted = 0
       GROUP BY id HAVING score > 0 ORDER BY score DESC, id LIMIT ${first}`,
   )
 }

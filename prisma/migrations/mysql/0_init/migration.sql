@@ -223,8 +223,10 @@ CREATE TABLE IF NOT EXISTS like_gains (
   product_id INT NOT NULL,
   period VARCHAR(10) NOT NULL,
   amount INT NOT NULL,
+  brand_id INT,
   PRIMARY KEY (product_id, period),
-  INDEX like_gains_by_amount (period, amount)
+  INDEX like_gains_by_amount (period, amount),
+  INDEX like_gains_by_brand (brand_id, period, amount)
 ) CHARACTER SET utf8mb4 /*M! COLLATE utf8mb4_nopad_bin */ /*!80000 COLLATE utf8mb4_0900_bin */;
 
 CREATE TABLE IF NOT EXISTS blogs (

@@ -249,10 +249,13 @@ CREATE TABLE like_gains (
   product_id INTEGER NOT NULL,
   period TEXT NOT NULL,
   amount INTEGER NOT NULL,
+  brand_id INTEGER,
   PRIMARY KEY (product_id, period)
 ) WITHOUT ROWID;
 
 CREATE INDEX like_gains_by_amount ON like_gains (period, amount);
+
+CREATE INDEX like_gains_by_brand ON like_gains (brand_id, period, amount);
 
 CREATE TABLE blogs (
   id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
