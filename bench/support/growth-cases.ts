@@ -1,0 +1,350 @@
+// One case or more for each root field. Every request draws its inputs anew.
+import 'reflect-metadata'
+import { randomUUID } from 'node:crypto'
+import { productOrders } from '../../src/features/catalog/list-products.ts'
+import { encodeCursor } from '../../src/graphql/relay/cursor.ts'
+import { globalId } from '../../src/graphql/relay/global-id.ts'
+import { Client } from '../../tests/support/client.ts'
+import { SORTS } from './catalog-requests.ts'
+import { dateOf, DAY_MS, extrasOf, membersOf } from './growth-data.ts'
+import { STAFF, type ServingShop } from './growth-shop.ts'
+import { tokenOf } from './processes.ts'
+
+/** A request's variables. With `member` it is sent as that member, and else as staff. */
+type Inputs = { member?: string } & Record<string, unknown>
+
+export interface Case {
+  title: string
+  query: string
+  /** Not timed, so it may set up what the request needs. */
+  inputs(shop: ServingShop): Inputs | Promise<Inputs>
+  /** Unless this says otherwise, some request must find something. */
+  finds?: 'nothing' | 'anything'
+  /** It adds up what has grown, so it is reported and held to no ratio. */
+  isSum?: boolean
+}
+
+export const tokenFor = (member?: string) => (member ? tokenOf({ sub: member }) : STAFF)
+
+const PRODUCT = 'id name imageUrl price { amount } stock likeCount brand { name }'
+const BOOK = 'id title authors category { name } product { price { amount } }'
+const ORDER = 'id status total { amount } lines { name quantity product { id } }'
+const PROMOTION = 'id title rewards { remaining }'
+const ENTRY = 'id day reward { name } promotion { title }'
+const POST = 'id title publishedAt blog { title }'
+const RANKED = `count product { ${PRODUCT} }`
+
+const VARIABLE_TYPES = {
+  ...{ id: 'ID!', ids: '[ID!]!', text: 'String!', after: 'String', days: 'Int!', on: 'Date' },
+  ...{ sort: 'ProductSort!', filter: 'ProductFilter', period: 'RankingPeriod!', within: 'ID' },
+}
+
+function read(title: string, selection: string, inputs: Case['inputs'], more: Partial<Case> = {}): Case {
+  const used = Object.entries(VARIABLE_TYPES).filter(([name]) => new RegExp(`\\$${name}\\b`).test(selection))
+  const variables = used.map(([name, type]) => `$${name}: ${type}`).join(', ')
+  return { title, query: `query ${variables && `(${variables})`} { ${selection} }`, inputs, ...more }
+}
+
+function write(field: string, type: string, selection: string, inputs: Case['inputs']): Case {
+  return {
+    title: field,
+    query: `mutation ($input: ${type}!) { ${field}(input: $input) { ${selection} userErrors { message } } }`,
+    async inputs(shop) {
+      const { member, ...input } = await inputs(shop)
+      return { member, input }
+    },
+  }
+}
+
+const page = (fields: string) => `{ nodes { ${fields} } pageInfo { hasNextPage endCursor } }`
+const cursor = (sort: string, key: number, id: number) => encodeCursor(sort, { key: BigInt(key), id })
+const none = () => ({})
+
+const productId = (shop: ServingShop) => globalId('Product', shop.product().id)
+const extraId = (type: string, { dice, size }: ServingShop) => globalId(type, 1 + dice.below(extrasOf(size)))
+const anyMember = ({ dice, size }: ServingShop) => `buyer-${1 + dice.below(membersOf(size))}`
+const keenMember = ({ dice }: ServingShop) => `buyer-${1 + dice.below(3)}`
+const pastTime = ({ dice }: ServingShop) => Date.now() - dice.below(300 * DAY_MS)
+const firstWord = (shop: ServingShop) => shop.book().name.replace('The ', '').split(' ')[0]
+
+/** A range that holds about this share of a seeded catalog, whose prices follow Zipf's law. */
+function pricesOf(share: number, { dice }: ServingShop) {
+  const from = 200 + dice.fraction() * 200
+  return { minPrice: from.toFixed(2), maxPrice: (from * Math.exp(share / 0.135)).toFixed(2) }
+}
+const mostPrices = ({ dice }: ServingShop) => ({ minPrice: dice.below(8), maxPrice: 300 + dice.below(600) })
+const noPrices = ({ dice }: ServingShop) => ({ minPrice: 1000 + dice.below(100_000) })
+
+/** At a million products, 0.35% is about the most that is sorted, and 0.5% the least that is walked. */
+const FILTERS: Record<string, (shop: ServingShop) => object> = {
+  'no filter': none,
+  'in stock': () => ({ inStock: true }),
+  'sold out': () => ({ inStock: false }),
+  'most prices': mostPrices,
+  '5% of prices': (shop) => pricesOf(0.05, shop),
+  '0.5% of prices': (shop) => pricesOf(0.005, shop),
+  '0.35% of prices': (shop) => pricesOf(0.0035, shop),
+  'sold out, 5% of prices': (shop) => ({ inStock: false, ...pricesOf(0.05, shop) }),
+  'no price matches': noPrices,
+  'any brand, in stock': (shop) => ({ brandId: shop.anyBrand(), inStock: true }),
+  'large brand': (shop) => ({ brandId: shop.largeBrand() }),
+  'large brand, sold out': (shop) => ({ brandId: shop.largeBrand(), inStock: false }),
+  'large brand, 5% of prices': (shop) => ({ brandId: shop.largeBrand(), ...pricesOf(0.05, shop) }),
+  'large brand, no price matches': (shop) => ({ brandId: shop.largeBrand(), ...noPrices(shop) }),
+}
+
+const PRODUCTS = `products(sort: $sort, filter: $filter, after: $after) ${page(PRODUCT)}`
+
+const productLists = Object.entries(FILTERS).flatMap(([name, filter]) =>
+  SORTS.flatMap((sort) => {
+    const more = name.endsWith('no price matches') ? { finds: 'nothing' } : {}
+    const deepInputs = (shop: ServingShop) => {
+      const row = shop.product()
+      return {
+        sort,
+        filter: filter(shop),
+        after: cursor(`Product.${sort}`, row[productOrders[sort].column], row.id),
+      }
+    }
+    return [
+      read(`products: ${name}: ${sort}, first`, PRODUCTS, (shop) => ({ sort, filter: filter(shop) }), more),
+      read(`products: ${name}: ${sort}, deep`, PRODUCTS, deepInputs, more),
+    ]
+  }),
+)
+
+const catalog = [
+  ...productLists,
+  // The books are the oldest tenth of the catalog, and none costs this much.
+  read(
+    'products: matches that begin a tenth into the sort',
+    `products(last: 20, filter: $filter) ${page(PRODUCT)}`,
+    ({ dice }) => ({ filter: { minPrice: 70 + dice.below(100) } }),
+  ),
+  ...['no filter', 'in stock', '5% of prices', 'large brand', 'any brand, in stock'].map((name) =>
+    read(
+      `totalCount: ${name}`,
+      'products(first: 1, filter: $filter) { nodes { id } totalCount }',
+      (shop) => ({ filter: FILTERS[name]!(shop) }),
+      { isSum: true },
+    ),
+  ),
+  read('products(query:)', `products(query: $text) ${page(PRODUCT)}`, (shop) => ({
+    text: shop.product().name.split(' ')[1],
+  })),
+  read('product', `product(id: $id) { ${PRODUCT} viewerHasLiked }`, (shop) => ({
+    id: productId(shop),
+    member: anyMember(shop),
+  })),
+  read('productBySku', `productBySku(sku: $text) { ${PRODUCT} }`, (shop) => ({ text: shop.product().sku })),
+  read('node', `node(id: $id) { ... on Product { ${PRODUCT} } }`, (shop) => ({ id: productId(shop) })),
+  read('nodes', `nodes(ids: $ids) { ... on Product { ${PRODUCT} } }`, (shop) => ({
+    ids: Array.from({ length: 20 }, () => productId(shop)),
+  })),
+  read('brand.products', `brand(id: $id) { products ${page(PRODUCT)} }`, (shop) => ({ id: shop.anyBrand() })),
+  read('brands', `brands(after: $after) ${page('id name')}`, ({ dice, size }) => ({
+    after: cursor('Brand', 0, dice.below(size / 300)),
+  })),
+  read('book', `book(id: $id) { ${BOOK} }`, (shop) => ({ id: globalId('Book', shop.book().id) })),
+  read('bookByIsbn', `bookByIsbn(isbn: $text) { ${BOOK} }`, (shop) => ({ text: shop.book().isbn13 })),
+  read('books', `books ${page(BOOK)}`, none),
+  read('suggestions', 'suggestions(prefix: $text) { book { id } }', (shop) => ({
+    text: firstWord(shop).slice(0, 2),
+  })),
+  read('categories', 'categories(parentId: $id) { id name children { name } }', (shop) => ({
+    id: shop.rootCategory(),
+  })),
+]
+
+const LIKED = `viewer { likedProducts(after: $after) ${page(`${PRODUCT} viewerHasLiked`)} }`
+
+const members = [
+  read('viewer', 'viewer { id subject }', (shop) => ({ member: anyMember(shop) })),
+  read('viewer.orders', `viewer { orders ${page(ORDER)} }`, (shop) => ({ member: shop.order().member_id })),
+  read('viewer.likedProducts: any member', LIKED, (shop) => ({ member: anyMember(shop) })),
+  read('viewer.likedProducts: the keenest, deep', LIKED, (shop) => ({
+    member: keenMember(shop),
+    after: cursor('Product.LIKED', pastTime(shop), 1),
+  })),
+  read(
+    'totalCount: the likes of the keenest',
+    'viewer { id likedProducts(first: 0) { totalCount } }',
+    (shop) => ({ member: keenMember(shop) }),
+    { isSum: true },
+  ),
+  read('viewer.promotionEntries', `viewer { promotionEntries ${page(ENTRY)} }`, (shop) => ({
+    member: keenMember(shop),
+  })),
+  read('order', `order(id: $id) { ${ORDER} }`, (shop) => ({ id: globalId('Order', shop.order().id) })),
+  ...['null', 'CANCELLED', 'EXPIRED'].map((status) =>
+    read(
+      `orders: status ${status}`,
+      `orders(status: ${status}, after: $after) ${page(ORDER)}`,
+      (shop) => ({ after: cursor('Order.NEWEST', 0, shop.order().id) }),
+      status === 'EXPIRED' ? { finds: 'anything' } : {},
+    ),
+  ),
+]
+
+const SECTIONS = {
+  'all products': () => null,
+  'root category': (shop: ServingShop) => shop.rootCategory(),
+  'leaf category': (shop: ServingShop) => shop.leafCategory(),
+}
+const BRANDS = {
+  'all products': () => null,
+  'large brand': (shop: ServingShop) => shop.largeBrand(),
+  'any brand': (shop: ServingShop) => shop.anyBrand(),
+}
+
+const rankings = [
+  ...Object.entries(SECTIONS).flatMap(([name, section]) =>
+    ['DAY', 'WEEK', 'MONTH', 'YEAR'].map((period) =>
+      read(
+        `bestsellers: ${name}: ${period}`,
+        `bestsellers(period: $period, on: $on, categoryId: $within) { entries { ${RANKED} } }`,
+        (shop) => ({
+          period,
+          on: dateOf(shop.lastPaidAt - shop.dice.below(365) * DAY_MS),
+          within: section(shop),
+        }),
+      ),
+    ),
+  ),
+  ...Object.entries(BRANDS).flatMap(([name, brand]) =>
+    [1, 7, 30, 365].map((days) =>
+      read(
+        `trendingProducts: ${name}: ${days} days`,
+        `trendingProducts(days: $days, brandId: $within) { ${RANKED} }`,
+        (shop) => ({ days, within: brand(shop) }),
+        name === 'any brand' && days < 30 ? { finds: 'anything' } : {},
+      ),
+    ),
+  ),
+]
+
+const others = [
+  read('promotion', `promotion(id: $id) { ${PROMOTION} viewerEntryToday { id } }`, (shop) => ({
+    id: extraId('Promotion', shop),
+    member: anyMember(shop),
+  })),
+  read('promotion.winners', `promotion(id: $id) { winners ${page(ENTRY)} }`, ({ dice, size }) => ({
+    id: globalId('Promotion', extrasOf(size) - dice.below(2)),
+  })),
+  read('promotions: active', `promotions ${page(PROMOTION)}`, none),
+  read('promotions: all', `promotions(activeOnly: false, after: $after) ${page(PROMOTION)}`, ({ dice }) => ({
+    after: cursor('Promotion.ENDS_AT', Date.now() + dice.below(30 * DAY_MS), 1),
+  })),
+  read('blogs', `blogs(after: $after) ${page('id title')}`, ({ dice, size }) => ({
+    after: cursor('Blog', 0, dice.below(extrasOf(size) - 20)),
+  })),
+  read('blog.posts', `node(id: $id) { ... on Blog { posts(first: 5) ${page(POST)} } }`, (shop) => ({
+    id: extraId('Blog', shop),
+  })),
+  read('posts', `posts(after: $after) ${page(POST)}`, (shop) => ({
+    after: cursor('Post', pastTime(shop), 1),
+  })),
+  read('failedJobs', `failedJobs ${page('id name error')}`, none),
+]
+
+const newBrand = () => ({ name: randomUUID() })
+const newProduct = (shop: ServingShop) => ({
+  sku: randomUUID(),
+  name: shop.product().name,
+  price: '9.90',
+  stock: 5,
+  brandId: shop.anyBrand(),
+})
+const newOrder = (shop: ServingShop) => ({
+  idempotencyKey: randomUUID(),
+  lines: [shop.product(), shop.product()].map(({ id }) => ({
+    productId: globalId('Product', id),
+    quantity: 1,
+  })),
+})
+
+const addBrand = async (shop: ServingShop) =>
+  (await shop.staff.mutate('createBrand', newBrand(), 'brand { id }')).brand
+const addProduct = async (shop: ServingShop) =>
+  (await shop.staff.mutate('createProduct', newProduct(shop), 'product { id }')).product
+const addBlog = async (shop: ServingShop) =>
+  (await shop.staff.mutate('subscribeBlog', { url: shop.feed() }, 'blog { id feedUrl }')).blog
+
+async function addOrder(shop: ServingShop) {
+  const { order } = await shop.staff.mutate('placeOrder', newOrder(shop), 'order { id total { amount } }')
+  return { id: order.id, amount: order.total.amount, paymentReference: randomUUID() }
+}
+
+const mutations = [
+  write('createBrand', 'CreateBrandInput', 'brand { id }', newBrand),
+  write('updateBrand', 'UpdateBrandInput', 'brand { id }', (shop) => ({
+    id: shop.anyBrand(),
+    ...newBrand(),
+  })),
+  write('deleteBrand', 'IdInput', 'id: deletedId', addBrand),
+  write('createProduct', 'CreateProductInput', 'product { id }', newProduct),
+  write('updateProduct', 'UpdateProductInput', 'product { id }', (shop) => ({
+    id: productId(shop),
+    name: shop.product().name,
+  })),
+  write('adjustStock', 'AdjustStockInput', 'product { id }', (shop) => ({
+    productId: productId(shop),
+    delta: 1 + shop.dice.below(9),
+  })),
+  write('deleteProduct', 'IdInput', 'id: deletedId', addProduct),
+  write('createBook', 'CreateBookInput', 'book { id }', (shop) => ({
+    title: shop.book().name,
+    authors: [randomUUID()],
+  })),
+  write('importBooks', 'ImportBooksInput', 'books { id }', () => ({
+    query: randomUUID(),
+    provider: 'KAKAO',
+  })),
+  write('likeProduct', 'ProductIdInput', 'product { id }', (shop) => ({
+    productId: productId(shop),
+    member: anyMember(shop),
+  })),
+  write('unlikeProduct', 'ProductIdInput', 'product { id }', async (shop) => {
+    const [member, input] = [anyMember(shop), { productId: productId(shop) }]
+    await new Client(shop.url, tokenFor(member)).mutate('likeProduct', input)
+    return { ...input, member }
+  }),
+  write('placeOrder', 'PlaceOrderInput', 'order { id }', (shop) => ({
+    ...newOrder(shop),
+    member: anyMember(shop),
+  })),
+  write('cancelOrder', 'IdInput', 'order { id }', async (shop) => ({ id: (await addOrder(shop)).id })),
+  write('markOrderPaid', 'MarkOrderPaidInput', 'order { id }', addOrder),
+  write('fulfillOrder', 'FulfillOrderInput', 'order { id }', async (shop) => {
+    const payment = await addOrder(shop)
+    await shop.staff.mutate('markOrderPaid', payment)
+    return { id: payment.id, trackingNumber: randomUUID() }
+  }),
+  write('createPromotion', 'CreatePromotionInput', 'promotion { id }', (shop) => ({
+    title: randomUUID(),
+    startsAt: new Date(0),
+    endsAt: new Date(pastTime(shop)),
+    rewards: [{ name: 'A mug', quantity: 10 }],
+  })),
+  write('enterPromotion', 'EnterPromotionInput', 'entry { id }', ({ dice, size }) => ({
+    promotionId: globalId('Promotion', extrasOf(size) - dice.below(20)),
+    member: randomUUID(),
+  })),
+  write('subscribeBlog', 'SubscribeBlogInput', 'blog { id }', (shop) => ({ url: shop.feed() })),
+  write('refreshBlog', 'IdInput', 'blog { id }', async (shop) => {
+    const { id, feedUrl } = await addBlog(shop)
+    shop.feed(feedUrl)
+    return { id }
+  }),
+  write('unsubscribeBlog', 'IdInput', 'id: deletedId', async (shop) => ({ id: (await addBlog(shop)).id })),
+  write('retryJob', 'IdInput', 'id: retriedId', async ({ db, dice, size }) => {
+    const id = 1 + dice.below(extrasOf(size))
+    await db.run(
+      "UPDATE jobs SET failed_at = ?, run_at = NULL WHERE name = 'given-up' AND failed_at IS NULL",
+      [Date.now()],
+    )
+    return { id: globalId('FailedJob', id) }
+  }),
+]
+
+export const cases: Case[] = [...catalog, ...members, ...rankings, ...others, ...mutations]
