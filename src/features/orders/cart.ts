@@ -34,7 +34,7 @@ const cartRules = z.object({
 })
 
 /** All units of one product. */
-export interface CartItem {
+interface CartItem {
   productId: number
   quantity: number
   /** The first line of the input that names the product. */

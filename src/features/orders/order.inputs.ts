@@ -3,7 +3,7 @@ import { DecimalScalar } from '../../graphql/scalars.ts'
 import { Address } from './order.types.ts'
 
 @InputType({ description: 'Some units of one product.' })
-export class OrderLineInput {
+class OrderLineInput {
   @Field(() => ID, { description: 'The product.' })
   productId!: string
 

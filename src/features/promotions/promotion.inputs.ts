@@ -2,7 +2,7 @@ import { Field, Float, ID, InputType, Int } from 'type-graphql'
 import { DateTimeScalar } from '../../graphql/scalars.ts'
 
 @InputType({ description: 'A prize and its number.' })
-export class RewardInput {
+class RewardInput {
   @Field(() => String, { description: 'Up to 255 characters.' })
   name!: string
 

@@ -13,7 +13,7 @@ import type { BestsellersArgs, Ranking } from './ranking.types.ts'
 import { selectScores, thenLookUp, toEntries, type Score } from './scores.ts'
 
 /** The books of a category and its subcategories. */
-export interface Section {
+interface Section {
   id: number
   categoryIds: number[]
   isSmall: boolean
