@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { buildSchema, parse } from 'graphql'
 import { scoped } from '../support/cleanup.ts'
 import { ENGINES, type Engine } from '../support/dataset.ts'
-import { cases, tokenFor, type Case } from '../support/growth-cases.ts'
+import { allCases, tokenFor, type Case } from '../support/growth-cases.ts'
 import { commandNames, linearCommands, quickCommands, type Command } from '../support/growth-commands.ts'
 import { grownShop } from '../support/growth-data.ts'
 import { serveShop, type ServingShop } from '../support/growth-shop.ts'
@@ -14,6 +14,8 @@ import { printTable, target } from '../support/report.ts'
 const SIZES = [10_000, Number(process.env.BENCH_ROWS ?? 1_000_000)]
 const [SMALL, LARGE] = SIZES.map((size) => size.toLocaleString('en'))
 const MAX_RATIO = 2
+/** Until V8 has compiled what all requests share. A slower server would flatter the ratios. */
+const FIRST_TURNS = 1000
 const WARM_UP_TURNS = 3
 const TURNS_PER_ROUND = 7
 
@@ -36,7 +38,7 @@ export async function run() {
         (each) =>
           isWanted(`${kind} on ${engine}: ${each.title}`) && !(each.onlySqlite && engine !== 'sqlite'),
       )
-    await scoped(() => compareFields(engine, wanted('fields', cases)))
+    await scoped(() => compareFields(engine, wanted('fields', allCases)))
     await scoped(() => compareCommands(engine, wanted('commands', commands)))
     await scoped(() => timeLinear(engine, wanted('linear', linearCommands)))
   }
@@ -47,7 +49,7 @@ function requireEveryField() {
   const fields = [schema.getQueryType()!, schema.getMutationType()!].flatMap((type) =>
     Object.keys(type.getFields()),
   )
-  const asked = cases.map(({ query }) => parse(query).definitions[0].selectionSet.selections[0].name.value)
+  const asked = allCases.map(({ query }) => parse(query).definitions[0].selectionSet.selections[0].name.value)
   requireAll('root field', fields, asked)
 }
 
@@ -60,6 +62,7 @@ function requireAll(kind: string, names: string[], covered: string[]) {
 async function compareFields(engine: Engine, cases: Case[]) {
   if (cases.length === 0) return
   const shops = [await serveShop(SIZES[0], engine), await serveShop(SIZES[1], engine)]
+  await timeCase(shops, allCases[0], FIRST_TURNS)
   const rows = []
   for (const each of cases) {
     await timeCase(shops, each, WARM_UP_TURNS)

@@ -99,12 +99,13 @@ const productLists = Object.entries(FILTERS).flatMap(([name, filter]) =>
   SORTS.flatMap((sort) => {
     const more = name.endsWith('no price matches') ? { finds: 'nothing' } : {}
     const deepInputs = (shop: ServingShop) => {
-      const row = shop.product()
-      return {
-        sort,
-        filter: filter(shop),
-        after: cursor(`Product.${sort}`, row[productOrders[sort].column], row.id),
-      }
+      const [row, given] = [shop.product(), filter(shop)]
+      // A cursor outside the prices would give the first page, or none.
+      const price = given.maxPrice
+        ? Math.round((Number(given.minPrice) + Number(given.maxPrice)) * 50)
+        : row.price
+      const key = { ...row, price }[productOrders[sort].column]
+      return { sort, filter: given, after: cursor(`Product.${sort}`, key, row.id) }
     }
     return [
       read(`products: ${name}: ${sort}, first`, PRODUCTS, (shop) => ({ sort, filter: filter(shop) }), more),
@@ -115,12 +116,12 @@ const productLists = Object.entries(FILTERS).flatMap(([name, filter]) =>
 
 const catalog = [
   ...productLists,
-  // The books are the oldest tenth of the catalog, and none costs this much.
-  read(
-    'products: matches that begin a tenth into the sort',
-    `products(last: 20, filter: $filter) ${page(PRODUCT)}`,
-    ({ dice }) => ({ filter: { minPrice: 70 + dice.below(100) } }),
-  ),
+  // Of the products without likes the books come first. They are a tenth of all, and none costs this much.
+  read('products: many matches, all beyond a tenth of the catalog', PRODUCTS, ({ dice, size }) => ({
+    sort: 'LIKES_DESC',
+    filter: { minPrice: 70 + dice.below(100) },
+    after: cursor('Product.LIKES_DESC', 0, size),
+  })),
   ...['no filter', 'in stock', '5% of prices', 'large brand', 'any brand, in stock'].map((name) =>
     read(
       `totalCount: ${name}`,
@@ -347,4 +348,4 @@ const mutations = [
   }),
 ]
 
-export const cases: Case[] = [...catalog, ...members, ...rankings, ...others, ...mutations]
+export const allCases: Case[] = [...catalog, ...members, ...rankings, ...others, ...mutations]
