@@ -1,10 +1,14 @@
 import { globalId } from '../../graphql/relay/global-id.ts'
 import type { Queries } from '../../platform/database/database.ts'
-import { empty, join, type Sql } from '../../platform/database/sql.ts'
+import { selectPacked } from '../../platform/database/read-packed.ts'
+import { empty, join, sql, type Sql } from '../../platform/database/sql.ts'
 import type { Shop } from '../../platform/shop.ts'
 import type { OrderStatus } from './order.status.ts'
 import type { Address, Order, OrderLine } from './order.types.ts'
 
+const COLUMNS = `id, member_id, status, CAST(total AS CHAR), shipping_address, payment_reference, tracking_number,
+  placed_at, expires_at, paid_at`
+const LINE_COLUMNS = 'order_id, product_id, name, CAST(unit_price AS CHAR), quantity'
 type Text = string | null
 type Time = number | null
 type Columns = [number, string, OrderStatus, string, Text, Text, Text, number, Time, Time]
@@ -12,7 +16,7 @@ type LineColumns = [number, number, string, string, number]
 
 /** Orders with their lines, ready to serve, by their ids. */
 export async function selectOrders(
-  { currency }: Shop,
+  { currency, dialect }: Shop,
   db: Queries,
   ids: readonly number[],
   lock: Sql = empty,
@@ -20,16 +24,9 @@ export async function selectOrders(
   const orders = new Map<number, Order>()
   if (ids.length === 0) return orders
 
-  const rows = await db.$queryRaw<{ packed: string }[]>`
-    SELECT CAST(JSON_ARRAY(
-      id, member_id, status, CAST(total AS CHAR), shipping_address, payment_reference, tracking_number,
-      placed_at, expires_at, paid_at
-    ) AS CHAR) AS packed
-    FROM orders WHERE id IN (${join(ids)}) ORDER BY id ${lock}`
-  for (const { packed } of rows) {
-    const [rowId, memberId, status, total, address, paymentReference, trackingNumber, ...times] = JSON.parse(
-      packed,
-    ) as Columns
+  const fromOrders = sql`orders WHERE id IN (${join(ids)}) ORDER BY id ${lock}`
+  for (const row of await selectPacked<Columns>(db, dialect, COLUMNS, fromOrders)) {
+    const [rowId, memberId, status, total, address, paymentReference, trackingNumber, ...times] = row
     const [placedAt, expiresAt, paidAt] = times
     orders.set(rowId, {
       rowId,
@@ -48,11 +45,9 @@ export async function selectOrders(
     })
   }
 
-  const lines = await db.$queryRaw<{ packed: string }[]>`
-    SELECT CAST(JSON_ARRAY(order_id, product_id, name, CAST(unit_price AS CHAR), quantity) AS CHAR) AS packed
-    FROM order_lines WHERE order_id IN (${join(ids)}) ORDER BY order_id, position`
-  for (const { packed } of lines) {
-    const [orderId, productId, name, price, quantity] = JSON.parse(packed) as LineColumns
+  const fromLines = sql`order_lines WHERE order_id IN (${join(ids)}) ORDER BY order_id, position`
+  const lines = await selectPacked<LineColumns>(db, dialect, LINE_COLUMNS, fromLines)
+  for (const [orderId, productId, name, price, quantity] of lines) {
     const minorUnitPrice = BigInt(price)
     const line: OrderLine = {
       productId,

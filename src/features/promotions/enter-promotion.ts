@@ -28,7 +28,7 @@ export const enterPromotion = groupCommit<Omit<Ticket, 'day'>, Entered>({
     const tickets = requests.map((request) => ({ ...request, day }))
     const ids = tickets.map(({ promotionId }) => promotionId)
     // The lock goes first, so that an entry which another instance is committing is found.
-    const [pools, earlier] = await Promise.all([lockPools(tx, ids), findEntries(tx.db, tickets)])
+    const [pools, earlier] = await Promise.all([lockPools(tx, ids), findEntries(tx.shop, tx.db, tickets)])
 
     const drawn = new Map<string, Drawn>()
     const refusals = tickets.map((ticket) => {
@@ -72,7 +72,10 @@ async function addEntries(tx: Transaction, drawn: Map<string, Drawn>): Promise<M
     reward_id: reward?.rowId ?? null,
     won: reward ? 1 : 0,
   }))
-  const [, entries] = await Promise.all([insertNew(tx, 'promotion_entries', rows), findEntries(tx.db, draws)])
+  const [, entries] = await Promise.all([
+    insertNew(tx, 'promotion_entries', rows),
+    findEntries(tx.shop, tx.db, draws),
+  ])
   for (const [key, entry] of entries) {
     const { reward } = drawn.get(key)!
     tx.touch(entryTags.added, entryTags.member(entry.memberId))

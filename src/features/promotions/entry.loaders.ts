@@ -3,7 +3,9 @@ import type { Keyset } from '../../graphql/relay/keyset.ts'
 import type { Loader } from '../../platform/cache/cache.ts'
 import type { Queries } from '../../platform/database/database.ts'
 import type { Dialect } from '../../platform/database/dialect.ts'
+import { selectPacked } from '../../platform/database/read-packed.ts'
 import { join, sql, type Sql } from '../../platform/database/sql.ts'
+import type { Shop } from '../../platform/shop.ts'
 import { promotionTags } from './promotion.loaders.ts'
 import type { PromotionEntry } from './promotion.types.ts'
 
@@ -28,24 +30,21 @@ function ticketOf(key: string): Ticket {
   return { promotionId, day, memberId }
 }
 
-async function selectEntries(db: Queries, where: Sql): Promise<PromotionEntry[]> {
-  const rows = await db.$queryRaw<{ packed: string }[]>`
-    SELECT CAST(JSON_ARRAY(id, promotion_id, day, member_id, reward_id) AS CHAR) AS packed
-    FROM promotion_entries WHERE ${where}`
-  return rows.map(({ packed }) => {
-    const [rowId, promotionId, day, memberId, rewardId] = JSON.parse(packed) as [
-      number,
-      number,
-      string,
-      string,
-      number | null,
-    ]
+async function selectEntries({ dialect }: Shop, db: Queries, where: Sql): Promise<PromotionEntry[]> {
+  const rows = await selectPacked<[number, number, string, string, number | null]>(
+    db,
+    dialect,
+    'id, promotion_id, day, member_id, reward_id',
+    sql`promotion_entries WHERE ${where}`,
+  )
+  return rows.map(([rowId, promotionId, day, memberId, rewardId]) => {
     return { rowId, id: globalId('PromotionEntry', rowId), promotionId, day, memberId, rewardId }
   })
 }
 
 /** The entries that these tickets have, by `keyOf`. */
 export async function findEntries(
+  shop: Shop,
   db: Queries,
   tickets: readonly Ticket[],
 ): Promise<Map<string, PromotionEntry>> {
@@ -61,15 +60,15 @@ export async function findEntries(
     const members = join(same.map(({ memberId }) => memberId))
     return sql`(promotion_id = ${promotionId} AND day = ${day} AND member_id IN (${members}))`
   })
-  const entries = await selectEntries(db, join(conditions, ' OR '))
+  const entries = await selectEntries(shop, db, join(conditions, ' OR '))
   return new Map(entries.map((entry) => [keyOf(entry), entry]))
 }
 
 /** An entry never changes. */
 export const entryById: Loader<number, PromotionEntry> = {
   name: 'entry',
-  async load({ db }, ids) {
-    const entries = await selectEntries(db, sql`id IN (${join(ids)})`)
+  async load(shop, ids) {
+    const entries = await selectEntries(shop, shop.db, sql`id IN (${join(ids)})`)
     return entries.map((entry) => [entry.rowId, entry])
   },
   tags: (_id, entry) => (entry ? [] : [entryTags.added]),
@@ -77,7 +76,7 @@ export const entryById: Loader<number, PromotionEntry> = {
 
 export const entryByTicket: Loader<string, PromotionEntry> = {
   name: 'ticket',
-  load: ({ db }, keys) => findEntries(db, keys.map(ticketOf)),
+  load: (shop, keys) => findEntries(shop, shop.db, keys.map(ticketOf)),
   tags: (key) => [entryTags.member(ticketOf(key).memberId)],
 }
 
