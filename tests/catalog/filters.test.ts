@@ -16,6 +16,14 @@ async function largeShop() {
   return { shop, products, brandId: products[0].brandId }
 }
 
+/** How the database runs the first of the statements that names this column. */
+async function planOf(shop, statements, column) {
+  const { sql, args } = statements.find(({ sql }) => sql.includes(column))
+  const explain = onMysql() ? 'EXPLAIN FORMAT=JSON' : 'EXPLAIN QUERY PLAN'
+  const steps = await shop.inner.db.$queryRawUnsafe(`${explain} ${sql}`, ...args.map(BigInt))
+  return steps.flatMap(Object.values).join(' ')
+}
+
 describe('product filters', () => {
   it('follow the stock through a sale, a cancel, a delivery and an import', async () => {
     const shop = await startShop()
@@ -72,10 +80,7 @@ describe('product filters', () => {
       ['LATEST', { brandId, minPrice: 1, inStock: true }, 'brand_updated_at'],
     ]) {
       const statements = await shop.statements(() => shop.stranger.get(PAGE, { sort, filter }))
-      const { sql, args } = statements.find(({ sql }) => sql.includes('sortKey'))
-      const explain = onMysql() ? 'EXPLAIN FORMAT=JSON' : 'EXPLAIN QUERY PLAN'
-      const steps = await shop.inner.db.$queryRawUnsafe(`${explain} ${sql}`, ...args.map(BigInt))
-      expect(steps.flatMap(Object.values).join(' ')).toMatch(
+      expect(await planOf(shop, statements, 'sortKey')).toMatch(
         new RegExp(
           onMysql()
             ? `"key": "products_by_${index}".*"using_index": true`
@@ -84,6 +89,13 @@ describe('product filters', () => {
         ),
       )
     }
+  })
+
+  it("leave a page's rows to the primary key", async () => {
+    const shop = await startShop({ CACHE_MB: '0' })
+    await fillCatalog(shop, 500)
+    const statements = await shop.statements(() => shop.stranger.get(PAGE))
+    expect(await planOf(shop, statements, 'image_url')).toMatch(/"key": "PRIMARY"|USING INTEGER PRIMARY KEY/)
   })
 
   it('keep to their prices after a cursor from outside them', async () => {

@@ -41,7 +41,7 @@ CREATE TABLE IF NOT EXISTS products (
   INDEX products_by_brand_updated_at (brand_id, updated_at, id, deleted, sold_out, price),
   INDEX products_by_brand_like_count (brand_id, like_count, id, deleted, sold_out, price),
   INDEX products_by_brand_price (brand_id, price, id, deleted, sold_out, updated_at, like_count),
-  INDEX products_by_stock (deleted, sold_out, price, id, brand_id, updated_at, like_count),
+  INDEX products_by_stock (sold_out, price, id, deleted, brand_id, updated_at, like_count),
   FOREIGN KEY (brand_id) REFERENCES brands (id) ON DELETE RESTRICT
 ) CHARACTER SET utf8mb4 /*M! COLLATE utf8mb4_nopad_bin */ /*!80000 COLLATE utf8mb4_0900_bin */;
 

@@ -48,7 +48,7 @@ CREATE INDEX products_by_brand_like_count ON products (brand_id, like_count, id,
 
 CREATE INDEX products_by_brand_price ON products (brand_id, price, id, deleted, sold_out, updated_at, like_count);
 
-CREATE INDEX products_by_stock ON products (deleted, sold_out, price, id, brand_id, updated_at, like_count);
+CREATE INDEX products_by_stock ON products (sold_out, price, id, deleted, brand_id, updated_at, like_count);
 
 CREATE TABLE likes (
   member_id TEXT NOT NULL,
