@@ -1,16 +1,13 @@
 // `seed` and `import` against the bare driver, which stores the same rows in the same tables.
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { closeSync, openSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { CLI } from '../../tests/support/servers.ts'
 import { connect } from '../peers/driver.js'
 import { insertBare } from '../peers/insert-bare.js'
 import { onClose, scoped } from '../support/cleanup.ts'
 import { dataset, ENGINES, shelfgate, type Engine } from '../support/dataset.ts'
 import { isWanted } from '../support/options.ts'
-import { peakMegabytes } from '../support/processes.ts'
 import { printTable, target } from '../support/report.ts'
+import { timeCommand } from '../support/time-command.ts'
 
 const ROWS = Number(process.env.BENCH_ROWS ?? 1_000_000)
 const CATALOG_TABLES = ['brands', 'categories', 'products', 'books']
@@ -85,29 +82,4 @@ async function requireAllRows(env: Env) {
   )
   await driver.close()
   if (count !== ROWS) throw new Error(`The shop holds ${count} searchable products, not ${ROWS}.`)
-}
-
-/** From the start of the process to its end. */
-async function timeCommand(args: string[], env: Env, output = '/dev/null') {
-  const stdout = openSync(output, 'w')
-  const startedAt = performance.now()
-  const child = spawn(process.execPath, [CLI, ...args], {
-    cwd: env.DATA_DIR,
-    env,
-    stdio: ['ignore', stdout, 'inherit'],
-  })
-  onClose(() => child.kill())
-  let megabytes = 0
-  const watch = setInterval(() => {
-    try {
-      megabytes = peakMegabytes(child.pid!)
-    } catch {
-      // The process has just ended.
-    }
-  }, 50)
-  const [status] = await once(child, 'exit')
-  clearInterval(watch)
-  closeSync(stdout)
-  if (status !== 0) throw new Error(`shelfgate ${args[0]} failed.`)
-  return { seconds: (performance.now() - startedAt) / 1000, megabytes }
 }

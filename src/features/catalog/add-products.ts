@@ -50,6 +50,7 @@ export async function addProducts(tx: Transaction, drafts: readonly ProductDraft
       image_url: draft.imageUrl ?? null,
       price: draft.price ?? null,
       stock: draft.stock,
+      sold_out: Number(draft.stock === 0),
       brand_id: draft.brandId ?? null,
       created_at: draft.updatedAt ?? tx.now,
       updated_at: draft.updatedAt ?? tx.now,

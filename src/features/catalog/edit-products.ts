@@ -2,6 +2,7 @@ import { updateRows } from '../../platform/database/update-rows.ts'
 import type { Transaction } from '../../platform/write.ts'
 import type { ProductDraft } from './add-products.ts'
 import { productSaved } from './catalog.events.ts'
+import { flagSoldOut } from './flag-sold-out.ts'
 import type { Product } from './product.types.ts'
 import { BULK_SIZE, recordBulkChange, recordChange } from './record-change.ts'
 import { lockProducts } from './select-products.ts'
@@ -28,6 +29,10 @@ export async function editProducts(tx: Transaction, edits: readonly ProductEdit[
     updated_at: isOnlyStock ? null : Math.max(tx.now, before.updatedAt + 1),
   }))
   await updateRows(tx, 'products', 'id', rows, { keepOnNull: true })
+  await flagSoldOut(
+    tx,
+    edits.map(({ before, changes }) => [before, changes.stock ?? before.stock]),
+  )
 
   for (const { before, isOnlyStock } of edits) if (!isOnlyStock) tx.emit(productSaved, before.rowId)
   if (edits.length > BULK_SIZE) return recordBulkChange(tx)

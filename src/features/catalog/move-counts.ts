@@ -1,5 +1,6 @@
 import { caseOf, join, raw } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
+import { flagSoldOut } from './flag-sold-out.ts'
 import type { Product } from './product.types.ts'
 import { recordChange } from './record-change.ts'
 
@@ -20,6 +21,12 @@ export async function moveCounts(
     UPDATE products SET ${column} = ${column} + ${delta}
     WHERE id IN (${join(moves.map(([id]) => id))}) AND ${column} + ${delta} >= 0`
   if (moved !== moves.length) throw new Error(`A product's ${count} would have fallen below zero.`)
+  if (count === 'stock') {
+    await flagSoldOut(
+      tx,
+      moves.map(([id, delta]) => [locked.get(id)!, locked.get(id)!.stock + delta]),
+    )
+  }
 
   for (const [id, delta] of moves) {
     const before = locked.get(id)!
