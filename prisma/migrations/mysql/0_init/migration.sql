@@ -91,12 +91,14 @@ CREATE TABLE IF NOT EXISTS search_documents (
   price BIGINT,
   year INT,
   rating INT,
+  in_stock INT NOT NULL,
   signature BIGINT NOT NULL,
   terms MEDIUMTEXT NOT NULL,
-  INDEX search_documents_by_obscurity (obscurity, id, signature),
-  INDEX search_documents_by_price (price, id, signature),
-  INDEX search_documents_by_year (year, id, signature),
-  INDEX search_documents_by_rating (rating, id, signature)
+  INDEX search_documents_by_obscurity (obscurity, id, signature, price, year, rating, in_stock),
+  INDEX search_documents_by_price (price, id, signature, obscurity, year, rating, in_stock),
+  INDEX search_documents_by_year (year, id, signature, obscurity, price, rating, in_stock),
+  INDEX search_documents_by_rating (rating, id, signature, obscurity, price, year, in_stock),
+  INDEX search_documents_by_in_stock (in_stock, id, signature, obscurity, price, year, rating)
 ) CHARACTER SET utf8mb4 /*M! COLLATE utf8mb4_nopad_bin */ /*!80000 COLLATE utf8mb4_0900_bin */;
 
 CREATE TABLE IF NOT EXISTS search_postings (

@@ -101,17 +101,20 @@ CREATE TABLE search_documents (
   price BIGINT,
   year INTEGER,
   rating INTEGER,
+  in_stock INTEGER NOT NULL,
   signature BIGINT NOT NULL,
   terms TEXT NOT NULL
 );
 
-CREATE INDEX search_documents_by_obscurity ON search_documents (obscurity, id, signature);
+CREATE INDEX search_documents_by_obscurity ON search_documents (obscurity, id, signature, price, year, rating, in_stock);
 
-CREATE INDEX search_documents_by_price ON search_documents (price, id, signature);
+CREATE INDEX search_documents_by_price ON search_documents (price, id, signature, obscurity, year, rating, in_stock);
 
-CREATE INDEX search_documents_by_year ON search_documents (year, id, signature);
+CREATE INDEX search_documents_by_year ON search_documents (year, id, signature, obscurity, price, rating, in_stock);
 
-CREATE INDEX search_documents_by_rating ON search_documents (rating, id, signature);
+CREATE INDEX search_documents_by_rating ON search_documents (rating, id, signature, obscurity, price, year, in_stock);
+
+CREATE INDEX search_documents_by_in_stock ON search_documents (in_stock, id, signature, obscurity, price, year, rating);
 
 -- The application has cut the terms already, so only a space may part them here.
 CREATE VIRTUAL TABLE search_postings USING fts5 (
