@@ -1,7 +1,8 @@
 import { readPacked } from '../../platform/database/read-packed.ts'
 import { join, sql } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
-import { NO_BOOK, NO_RATING, NO_YEAR, ratingKey } from './search.ts'
+import { NO_BOOK, obscurityOf } from './places.ts'
+import { NO_RATING, NO_YEAR, ratingKey } from './search.ts'
 import { brandTerm, categoryTerm, termsOfText } from './terms.ts'
 
 /** A product as search sees it. */
@@ -14,11 +15,13 @@ export interface Document {
   price: string | null
   year: number | null
   rating: number | null
+  /** 1 or 0. */
+  inStock: number
 }
 
 type Text = string | null
 type Count = number | null
-type Columns = [number, string, Text, Count, number, Text, Text, Count, Count, Count, Count]
+type Columns = [number, string, Text, Count, number, Text, Text, Count, Count, Count, Count, number]
 
 /** The documents of those products that are on sale. */
 export async function describeProducts(tx: Transaction, ids: readonly number[]): Promise<Document[]> {
@@ -27,36 +30,29 @@ export async function describeProducts(tx: Transaction, ids: readonly number[]):
     tx.shop.dialect,
     // With a space before it, MariaDB leaves the list of authors a text, as the others do.
     `id, name, CAST(price AS CHAR), brand_id, like_count, CONCAT(' ', authors), isbn13, published_year,
-      category_id, rating, popularity`,
+      category_id, rating, popularity, stock`,
     sql`SELECT * FROM products LEFT JOIN books ON product_id = id WHERE id IN (${join(ids)}) AND deleted = 0`,
   )
   const shelves = await categoryTerms(tx, new Set(rows.flatMap((row) => row[8] ?? [])))
-  return rows.map(
-    ([id, title, price, brandId, likes, names, isbn13, year, categoryId, rating, popularity]) => {
-      const isBook = popularity !== null
-      const authors = isBook ? (JSON.parse(names!) as string[]) : []
-      const terms = termsOfText(title, authors, isbn13)
-      if (brandId !== null) terms.push(brandTerm(brandId))
-      if (categoryId !== null) terms.push(...(shelves.get(categoryId) ?? []))
-      if (!isBook) return { id, title, authors, terms, price, obscurity: NO_BOOK, year: null, rating: null }
-      return {
-        id,
-        title,
-        authors,
-        terms,
-        price,
-        obscurity: obscurityOf(popularity, likes),
-        year: year ?? NO_YEAR,
-        rating: rating === null ? NO_RATING : ratingKey(rating),
-      }
-    },
-  )
-}
-
-/** Likes add to popularity in steps of up to an eighth of the sum, so that few of them move a book. */
-export function obscurityOf(popularity: number, likes: number): number {
-  const step = 2 ** Math.max(0, 28 - Math.clz32(popularity + likes))
-  return Math.max(0, NO_BOOK - 1 - popularity - (likes - (likes % step)))
+  return rows.map((row) => {
+    const [id, title, price, brandId, likes, names, isbn13, year, categoryId, rating, popularity, stock] = row
+    const isBook = popularity !== null
+    const authors = isBook ? (JSON.parse(names!) as string[]) : []
+    const terms = termsOfText(title, authors, isbn13)
+    if (brandId !== null) terms.push(brandTerm(brandId))
+    if (categoryId !== null) terms.push(...(shelves.get(categoryId) ?? []))
+    return {
+      id,
+      title,
+      authors,
+      terms,
+      price,
+      inStock: Math.sign(stock),
+      obscurity: isBook ? obscurityOf(popularity, likes) : NO_BOOK,
+      year: isBook ? (year ?? NO_YEAR) : null,
+      rating: isBook ? (rating === null ? NO_RATING : ratingKey(rating)) : null,
+    }
+  })
 }
 
 /** For each category, its own term and those of all above it. */

@@ -1,24 +1,11 @@
-import { jsonRows } from '../../platform/database/json-rows.ts'
-import { readPacked } from '../../platform/database/read-packed.ts'
-import { join, sql } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
-import { describeProducts, type Document } from './describe-products.ts'
-import { placeOf, searchTags } from './search.ts'
+import { describeProducts } from './describe-products.ts'
+import { searchTags } from './search.ts'
+import { addDocuments, removeDocuments } from './sql/documents.ts'
 import { postingsOf } from './sql/postings-of.ts'
-import { packTerms, unpackTerms } from './sql/postings.ts'
-import { signatureOf } from './sql/signature.ts'
 import { addSuggestions, removeSuggestions } from './sql/suggestion-rows.ts'
 
 export const BATCH_SIZE = 2500
-
-const DOCUMENT_COLUMNS = ['id', 'version', 'obscurity', 'price', 'year', 'rating', 'signature', 'terms']
-
-interface Stored {
-  id: number
-  version: number
-  place: bigint
-  terms: string[]
-}
 
 /**
  * Brings the database's index up to date with products that the transaction has locked, so that it is
@@ -28,7 +15,7 @@ export async function indexProducts(tx: Transaction, productIds: readonly number
   const ids = [...new Set(productIds)]
   for (let start = 0; start < ids.length; start += BATCH_SIZE) {
     const batch = ids.slice(start, start + BATCH_SIZE)
-    await replaceDocuments(tx, await storedDocuments(tx, batch), await describeProducts(tx, batch))
+    await replaceEntries(tx, batch)
     const queued = await tx.db.$executeRaw`
       INSERT INTO search_queue (product_ids)
       SELECT ${JSON.stringify(batch)} FROM search_state WHERE role IN ('live', 'next') LIMIT 1`
@@ -37,50 +24,17 @@ export async function indexProducts(tx: Transaction, productIds: readonly number
   tx.touch(searchTags.documents)
 }
 
-async function storedDocuments(tx: Transaction, ids: number[]): Promise<Stored[]> {
-  const rows = await readPacked<[number, number, number, string]>(
-    tx.db,
-    tx.shop.dialect,
-    'id, version, obscurity, terms',
-    sql`SELECT * FROM search_documents WHERE id IN (${join(ids)})`,
-  )
-  return rows.map(([id, version, obscurity, terms]) => ({
-    id,
-    version,
-    place: placeOf(obscurity, id),
-    terms: unpackTerms(terms),
-  }))
-}
-
-async function replaceDocuments(tx: Transaction, old: Stored[], documents: Document[]): Promise<void> {
-  const { db, shop } = tx
-  const postings = postingsOf(shop)
+async function replaceEntries(tx: Transaction, ids: number[]): Promise<void> {
+  const postings = postingsOf(tx.shop)
+  const old = await removeDocuments(tx, ids)
   if (old.length > 0) {
-    const ids = old.map(({ id }) => id)
-    await postings.remove(db, old)
-    await removeSuggestions(tx, ids)
-    await db.$executeRaw`DELETE FROM search_documents WHERE id IN (${join(ids)})`
+    await postings.remove(tx.db, old)
+    await removeSuggestions(tx, old)
   }
-  if (documents.length === 0) return
-
-  const versions = new Map(old.map(({ id, version }) => [id, version]))
-  const rows = documents.map(({ id, obscurity, price, year, rating, terms }) => {
-    const version = (versions.get(id) ?? 0) + 1
-    return {
-      id,
-      version,
-      obscurity,
-      price,
-      year,
-      rating,
-      signature: signatureOf(terms),
-      terms: packTerms(terms),
-    }
-  })
-  await db.$executeRaw`INSERT INTO search_documents SELECT * FROM ${jsonRows(shop.dialect, rows, DOCUMENT_COLUMNS)}`
-  await addSuggestions(tx, documents)
-  await postings.add(
-    db,
-    documents.map(({ id, obscurity, terms }) => ({ place: placeOf(obscurity, id), terms })),
-  )
+  const documents = await describeProducts(tx, ids)
+  if (documents.length > 0) {
+    await addDocuments(tx, documents, old)
+    await addSuggestions(tx, documents)
+    await postings.add(tx.db, documents)
+  }
 }

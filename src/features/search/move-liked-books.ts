@@ -1,7 +1,7 @@
 import { join } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
-import { obscurityOf } from './describe-products.ts'
 import { indexProducts } from './index-products.ts'
+import { obscurityOf } from './places.ts'
 
 /** One statement for all likes of a transaction, and a write only for a book that changes its place. */
 export async function moveLikedBooks(tx: Transaction, likes: { productId: number }[]): Promise<void> {

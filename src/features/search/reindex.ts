@@ -4,14 +4,15 @@ import { indexProducts } from './index-products.ts'
 import { lockNextProducts } from './lock-next-products.ts'
 import { beginBuild, continueBuild } from './opensearch/build-index.ts'
 import { clientOf, faultOf } from './opensearch/client.ts'
-import { checkIndexes, sendQueue } from './opensearch/send-queue.ts'
+import { checkIndexes, CLUSTER_ROLES } from './opensearch/indexes.ts'
+import { sendQueue } from './opensearch/send-queue.ts'
 import { searchTags } from './search.ts'
 import { postingsOf } from './sql/postings-of.ts'
 
 /** Gets the id of the last product done, and of the last of all. */
 type Report = (done: number, total: number) => void
 
-export interface ReindexOptions {
+interface ReindexOptions {
   /** Leaves the database's own index as it is. */
   clusterOnly?: boolean
   /** Stands around each part of the work. */
@@ -81,7 +82,7 @@ async function isBuildingCluster({ db }: Shop): Promise<boolean> {
 /** Stops queueing changes for a cluster that the shop no longer has. */
 function forgetCluster(shop: Shop): Promise<void> {
   return shop.write(async (tx) => {
-    await tx.db.searchState.deleteMany({ where: { role: { in: ['live', 'next'] } } })
+    await tx.db.searchState.deleteMany({ where: CLUSTER_ROLES })
     await tx.db.searchQueueEntry.deleteMany()
     tx.touch(searchTags.cluster)
   })

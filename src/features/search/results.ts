@@ -49,7 +49,7 @@ export function nameOf({ query, facets, ranges, booksOnly, inStock, order }: Sea
   return [order, booksOnly, inStock, facets, bounds, query?.wholeTitle, query?.tokens].join(':')
 }
 
-/** Stock and likes are read from the products themselves, so no sale or like has to write to the index. */
+/** A sale or a like spoils only the lists that ask about it. */
 export function tagsOf({ inStock, order }: Search): string[] {
   const tags = [searchTags.documents, catalogTags.bulk]
   if (inStock !== null) tags.push(catalogTags.list('in-stock', null))

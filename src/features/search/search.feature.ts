@@ -1,17 +1,19 @@
 import type { Feature } from '../../graphql/feature.ts'
-import { productDeleted, productSaved } from '../catalog/catalog.events.ts'
+import { availabilityChanged, productDeleted, productSaved } from '../catalog/catalog.events.ts'
 import { likeChanged } from '../likes/set-like.ts'
 import { indexProducts } from './index-products.ts'
 import { moveLikedBooks } from './move-liked-books.ts'
 import { keepClusterCurrent } from './opensearch/keep-current.ts'
-import { BookConnectionResolver, SearchResolver } from './search.resolver.ts'
+import { BookConnectionResolver, SearchResolver, SuggestionResolver } from './search.resolver.ts'
+import { copyAvailability } from './sql/documents.ts'
 import { keepCompact } from './sql/keep-compact.ts'
 
 export const search: Feature = {
-  resolvers: [SearchResolver, BookConnectionResolver],
+  resolvers: [SearchResolver, BookConnectionResolver, SuggestionResolver],
   listeners: [
     productSaved.listen(indexProducts),
     productDeleted.listen(indexProducts),
+    availabilityChanged.listen(copyAvailability),
     likeChanged.listen(moveLikedBooks),
   ],
   async start(shop) {

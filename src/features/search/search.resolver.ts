@@ -1,6 +1,8 @@
 import { Args, Ctx, FieldResolver, Int, Query, Resolver, Root } from 'type-graphql'
 import type { Context } from '../../graphql/context.ts'
 import type { MaybeAsync } from '../../platform/maybe-async.ts'
+import { bookById } from '../books/book.loaders.ts'
+import { Book } from '../books/book.types.ts'
 import { listProducts } from '../catalog/list-products.ts'
 import { ProductConnection } from '../catalog/product.types.ts'
 import { listBooks } from './list-books.ts'
@@ -47,5 +49,13 @@ export class BookConnectionResolver {
   })
   didYouMean(@Root() connection: BookConnection): MaybeAsync<string | null> {
     return connection.correction()
+  }
+}
+
+@Resolver(() => Suggestion)
+export class SuggestionResolver {
+  @FieldResolver(() => Book, { nullable: true, description: 'Set for a title; null for an author.' })
+  book(@Root() suggestion: Suggestion, @Ctx() ctx: Context): MaybeAsync<Book | null> {
+    return ctx.load(bookById, suggestion.bookId)
   }
 }

@@ -80,9 +80,8 @@ export class BookConnection extends connectionOf(Book) {
 
 @ObjectType({ description: 'A title or an author that completes what was typed.' })
 export class Suggestion {
+  bookId!: number | null
+
   @Field(() => String, { description: 'As the catalog spells it.' })
   text!: string
-
-  @Field(() => Book, { nullable: true, description: 'Set for a title; null for an author.' })
-  book!: Book | null
 }

@@ -1,7 +1,8 @@
 import type { Shop } from '../../../platform/shop.ts'
 import { lockNextProducts } from '../lock-next-products.ts'
 import { searchTags } from '../search.ts'
-import { createIndex, deleteIndexes, refresh, sendDocuments } from './cluster.ts'
+import { createIndex, deleteIndexes, refresh } from './indexes.ts'
+import { sendDocuments } from './send-documents.ts'
 
 /** Returns the next index, which this begins beside the live one if need be. From then on it gets every write. */
 export async function beginBuild(shop: Shop): Promise<string> {

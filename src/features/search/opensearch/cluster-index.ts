@@ -1,6 +1,8 @@
 import type { Position } from '../../../graphql/relay/cursor.ts'
 import type { Shop } from '../../../platform/shop.ts'
-import { matchOf, NO_BOOK, tiersAhead, type Match, type Search, type SearchIndex } from '../search.ts'
+import { matchOf, tiersAhead, type Match } from '../matches.ts'
+import { NO_BOOK } from '../places.ts'
+import type { Search, SearchIndex } from '../search.ts'
 import { clientOf } from './client.ts'
 
 /** A request may wait for a page and then for a count, and the database has yet to answer both. */

@@ -1,8 +1,9 @@
-import { setTimeout } from 'node:timers/promises'
 import type { Shop } from '../../../platform/shop.ts'
+import { repeatUntilClosed } from '../repeat-until-closed.ts'
 import { beginBuild, continueBuild } from './build-index.ts'
 import { clientOf, faultOf } from './client.ts'
-import { checkIndexes, sendQueue } from './send-queue.ts'
+import { checkIndexes } from './indexes.ts'
+import { sendQueue } from './send-queue.ts'
 
 const POLL_MS = 250
 const CHECK_MS = 2000
@@ -11,7 +12,6 @@ const CHECK_MS = 2000
 export async function keepClusterCurrent(shop: Shop): Promise<void> {
   if (!shop.settings.OPENSEARCH_URL) return
   const client = await clientOf(shop)
-  const closing = new AbortController()
   let checkAt = 0
   let isFailing = false
 
@@ -30,25 +30,16 @@ export async function keepClusterCurrent(shop: Shop): Promise<void> {
     return true
   }
 
-  function report(error: Error): false {
-    if (!isFailing && !closing.signal.aborted) shop.log.warn(faultOf(error))
-    isFailing = true
-    return false
-  }
-
-  async function run(): Promise<void> {
-    while (!closing.signal.aborted) {
-      const isBusy = await step().catch(report)
-      await setTimeout(isBusy ? 0 : POLL_MS, null, { signal: closing.signal }).catch(() => {})
-    }
-  }
-
-  const running = run()
-  shop.onClose(async () => {
-    closing.abort()
+  shop.onClose(() => client.close())
+  repeatUntilClosed(shop, async (closing) => {
     // Closing the client would wait for its requests, and a frozen cluster answers none.
-    for (const connection of client.connectionPool.connections) connection.agent.destroy()
-    await running
-    await client.close()
+    closing.onabort = () => client.connectionPool.connections.forEach(({ agent }) => agent.destroy())
+    try {
+      return (await step()) ? 0 : POLL_MS
+    } catch (error) {
+      if (!isFailing && !closing.aborted) shop.log.warn(faultOf(error as Error))
+      isFailing = true
+      return POLL_MS
+    }
   })
 }

@@ -1,21 +1,8 @@
 import type { Shop } from '../../../platform/shop.ts'
 import { BATCH_SIZE } from '../index-products.ts'
 import { searchTags } from '../search.ts'
-import { isIntact, sendDocuments } from './cluster.ts'
-
-const CLUSTER_ROLES = { role: { in: ['live', 'next'] } }
-
-/** Forgets an index that was lost or set back, which makes the gateway build another. */
-export async function checkIndexes(shop: Shop): Promise<void> {
-  for (const { name, sentTo } of await shop.db.searchState.findMany({ where: CLUSTER_ROLES })) {
-    if (await isIntact(shop, name, sentTo)) continue
-    await shop.write(async (tx) => {
-      const { count } = await tx.db.searchState.deleteMany({ where: { name } })
-      if (count > 0) shop.log.warn(`The OpenSearch index ${name} is missing or out of date`)
-      tx.touch(searchTags.cluster)
-    })
-  }
-}
+import { checkIndexes, CLUSTER_ROLES } from './indexes.ts'
+import { sendDocuments } from './send-documents.ts'
 
 /** Sends the oldest waiting changes to the live index and the next one. Returns whether there were any. */
 export async function sendQueue(shop: Shop): Promise<boolean> {

@@ -3,7 +3,8 @@ import type { Queries } from '../../../platform/database/database.ts'
 import { readPacked } from '../../../platform/database/read-packed.ts'
 import { raw, sql, type Sql } from '../../../platform/database/sql.ts'
 import type { Shop } from '../../../platform/shop.ts'
-import type { Match } from '../search.ts'
+import type { Match } from '../matches.ts'
+import { placeOf } from '../places.ts'
 import type { PlaceScan, Posted, Postings } from './postings.ts'
 
 /** Each term of a query is looked up in each segment, and an import leaves a dozen. */
@@ -16,8 +17,8 @@ export function fts5Postings(shop: Shop): Postings {
   async function post(db: Queries, command: 'delete' | null, documents: Posted[]): Promise<void> {
     // FTS5 begins a new segment whenever a rowid is lower than the one before.
     const rows = documents
-      .toSorted((a, b) => (a.place < b.place ? -1 : 1))
-      .map(({ place, terms }) => [String(place), terms.join(' ')])
+      .toSorted((a, b) => a.obscurity - b.obscurity || a.id - b.id)
+      .map(({ id, obscurity, terms }) => [String(placeOf(obscurity, id)), terms.join(' ')])
     await db.$executeRaw`
       INSERT INTO search_postings (search_postings, rowid, terms)
       SELECT ${command}, CAST(value ->> 0 AS INTEGER), value ->> 1 FROM json_each(${JSON.stringify(rows)})`

@@ -1,6 +1,6 @@
 // A document's terms as a Bloom filter of 63 bits. It stands in each sort's index, so a walk along one
 // passes over most documents that cannot match without reading them.
-import type { Match } from '../search.ts'
+import type { Match } from '../matches.ts'
 
 const BITS = Array.from({ length: 63 }, (_, bit) => 1n << BigInt(bit))
 

@@ -1,8 +1,10 @@
 import { LRUCache } from 'lru-cache'
 import { empty, join, raw, sql, type Sql } from '../../../platform/database/sql.ts'
 import type { Shop } from '../../../platform/shop.ts'
-import { LOW_BITS, type Match } from '../search.ts'
-import { documentMatches, type PlaceScan, type Posted, type Postings } from './postings.ts'
+import type { Match } from '../matches.ts'
+import { LOW_BITS, placeOf } from '../places.ts'
+import { documentMatches } from './documents.ts'
+import type { PlaceScan, Posted, Postings } from './postings.ts'
 
 const ROWS_PER_STATEMENT = 30_000
 const ESTIMATE_TTL_MS = 60_000
@@ -79,8 +81,8 @@ function* rowsOf(documents: Posted[]): Generator<Sql> {
   for (let index = 0; index < documents.length;) {
     const batch: [string, string[]][] = []
     for (let rows = 0; index < documents.length && rows < ROWS_PER_STATEMENT;) {
-      const { place, terms } = documents[index++]!
-      batch.push([String(place), terms])
+      const { id, obscurity, terms } = documents[index++]!
+      batch.push([String(placeOf(obscurity, id)), terms])
       rows += terms.length
     }
     yield sql`JSON_TABLE(${JSON.stringify(batch)}, '$[*]'
