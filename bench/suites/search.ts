@@ -1,6 +1,5 @@
 // Search against the usual ways to do it, at twenty times the size, and while OpenSearch fails.
 import { deepStrictEqual } from 'node:assert'
-import { execFileSync } from 'node:child_process'
 import { setTimeout } from 'node:timers/promises'
 import { request } from 'undici'
 import { scoped } from '../support/cleanup.ts'
@@ -14,35 +13,43 @@ import {
   booksOnMariadb,
   booksOnSqlite,
   openSearchBeside,
+  readIntoMemory,
   withOpenSearch,
 } from '../support/search-data.ts'
-import { LARGE, ON_MARIADB, SMALL } from '../support/search-data.ts'
+import { LARGE, ON_MARIADB, ON_OPENSEARCH, SMALL } from '../support/search-data.ts'
 import { allKinds, booksRequest, englishKinds, mixOf, usualKinds } from '../support/search-requests.ts'
 import { detailRequests, suggestionRequests } from '../support/search-requests.ts'
 
 const SAMPLES = 150
 
+const growths = [
+  { engine: 'SQLite', sizes: [SMALL, LARGE], settingsOf: booksOnSqlite },
+  { engine: 'MariaDB', sizes: [ON_MARIADB / 20, ON_MARIADB], settingsOf: booksOnMariadb },
+  {
+    engine: 'OpenSearch',
+    sizes: [SMALL, ON_OPENSEARCH],
+    settingsOf: async (size) => (await withOpenSearch(await booksOnSqlite(size))).env,
+  },
+].filter(({ engine }) => isWanted(`growth ${engine}`))
+
 export async function prepare() {
-  if (isWanted('growth sqlite')) await scoped(() => booksOnSqlite(LARGE))
-  if (isWanted('mariadb')) await scoped(booksOnMariadb)
+  if (isWanted('like fulltext')) await scoped(() => booksOnMariadb(ON_MARIADB))
   if (isWanted('stock'))
     await scoped(async () => addStockIndex((await openSearchBeside(await booksOnSqlite(SMALL))).env))
-  if (isWanted('growth opensearch')) await scoped(async () => withOpenSearch(await booksOnSqlite(LARGE)))
+  for (const { sizes, settingsOf } of growths) for (const size of sizes) await scoped(() => settingsOf(size))
 }
 
 export async function run() {
-  if (isWanted('mariadb')) await scoped(raceMariadb)
+  if (isWanted('like fulltext')) await scoped(raceMariadb)
   if (isWanted('stock')) await scoped(raceStockOpenSearch)
-  if (isWanted('growth sqlite')) await compareSizes('SQLite', booksOnSqlite)
-  if (isWanted('growth opensearch')) {
-    await compareSizes('OpenSearch', async (size) => (await withOpenSearch(await booksOnSqlite(size))).env)
-  }
+  for (const growth of growths) await compareSizes(growth)
   if (isWanted('suggestions')) await scoped(compareSuggestions)
   if (isWanted('outage')) await scoped(failUnderLoad)
 }
 
 async function raceMariadb() {
-  const env = await booksOnMariadb()
+  const env = await booksOnMariadb(ON_MARIADB)
+  await readIntoMemory(env)
   const gateway = await startShelfgate(env)
   const races = [
     { kind: 'rare', SEARCH: 'like', name: "LIKE '%…%'", atLeast: 100 },
@@ -59,13 +66,13 @@ async function raceMariadb() {
     printResults(`A ${kind} word in ${figure(ON_MARIADB)} books on MariaDB`, [ours, peer])
     target(`Shelfgate against ${name}`, ours.perSecond / peer.perSecond, { atLeast })
   }
-  await printLatencies(`${figure(ON_MARIADB)} books on MariaDB`, [await latenciesOf(gateway)])
 }
 
 async function raceStockOpenSearch() {
   const embedded = await booksOnSqlite(SMALL)
   const { env } = await openSearchBeside(embedded)
   await addStockIndex(env)
+  await readIntoMemory(embedded)
   const contenders = [
     await startShelfgate(embedded, 'Shelfgate on SQLite'),
     await startPeer('Mercurius, OpenSearch multi_match', 'search.js', { ...env, SEARCH: 'opensearch' }),
@@ -99,13 +106,12 @@ async function expectSameBooks(...contenders: Contender[]) {
   }
 }
 
-async function compareSizes(engine: string, settingsOf) {
+async function compareSizes({ engine, sizes, settingsOf }) {
   const runs = []
-  for (const size of [SMALL, LARGE]) {
+  for (const size of sizes) {
     await scoped(async () => {
       const env = await settingsOf(size)
-      // The figures are of a catalog that the system holds in memory.
-      execFileSync('cat', [`${env.DATA_DIR}/shop.db`], { stdio: 'ignore' })
+      await readIntoMemory(env)
       const gateway = await startShelfgate(env)
       if (env.OPENSEARCH_URL) {
         await expectSameAnswers(
@@ -126,7 +132,7 @@ async function compareSizes(engine: string, settingsOf) {
   target("the gateway's peak memory in MB", runs[1].megabytes, { atMost: 600 })
 }
 
-async function latenciesOf({ url, pid }: Contender, warmUps = 50) {
+async function latenciesOf({ url, pid }: Contender, warmUps: number) {
   const times = Object.fromEntries([...Object.keys(allKinds), 'All'].map((kind) => [kind, [] as number[]]))
   for (let turn = -warmUps; turn < SAMPLES; turn++) {
     for (const [kind, make] of Object.entries(allKinds)) {
@@ -139,7 +145,7 @@ async function latenciesOf({ url, pid }: Contender, warmUps = 50) {
 
 function printLatencies(title: string, runs) {
   const cells = (kind) =>
-    runs.flatMap(({ label = '', times }) => [
+    runs.flatMap(({ label, times }) => [
       [`${label}median, ms`, median(times[kind])],
       [`${label}p99, ms`, p99(times[kind])],
     ])
@@ -150,7 +156,9 @@ function printLatencies(title: string, runs) {
 }
 
 async function compareSuggestions() {
-  const { url } = await startShelfgate(await booksOnSqlite(SMALL))
+  const env = await booksOnSqlite(SMALL)
+  await readIntoMemory(env)
+  const { url } = await startShelfgate(env)
   const requests = [suggestionRequests(3000), detailRequests(3000)]
   const times = [[], []]
   for (let turn = 0; turn < 3000; turn++) {

@@ -1,20 +1,43 @@
 // The catalogs that the search benchmark runs on. They stay under BENCH_DATA for the next run.
+import { execFileSync } from 'node:child_process'
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { createConnection } from 'mariadb'
 import Database from 'libsql'
+import { inventBook } from '../../seeds/large/invent-book.ts'
 import { startOpenSearch } from '../../tests/support/opensearch.ts'
 import { onClose } from './cleanup.ts'
-import { dataset, shelfgate } from './dataset.ts'
+import { dataset, shelfgate, type Engine } from './dataset.ts'
 
 export const SMALL = 500_000
 export const LARGE = Number(process.env.LARGE_BOOKS ?? 10_000_000)
+export const ON_OPENSEARCH = Number(process.env.OPENSEARCH_BOOKS ?? LARGE)
 export const ON_MARIADB = Number(process.env.MARIADB_BOOKS ?? 1_000_000)
 
 type Env = Record<string, string>
 
+/**
+ * A seeded catalog, edited to hold the hard cases: a tenth of the English titles end in "Hardback" and
+ * another tenth in "Paperback", and only one book in 10,000 is sold out.
+ */
+async function seededBooks(size: number, engine: Engine): Promise<Env> {
+  const env = await dataset(`search-${size}`, engine, ['--books', String(size)])
+  await once(env, 'edited', async () => {
+    const lines = ['sku,name,stock']
+    for (let number = 1; number <= size; number++) {
+      const { title, stock } = inventBook(number)
+      const binding = /^[A-Z]/.test(title) && { 0: 'Hardback', 5: 'Paperback' }[number % 10]
+      const cells = [binding ? `${title} ${binding}` : '', stock === 0 && number % 1000 > 0 ? '5' : '']
+      if (cells.some(Boolean)) lines.push([`SEED-B${String(number).padStart(8, '0')}`, ...cells].join())
+    }
+    writeFileSync(`${env.DATA_DIR}/edits.csv`, lines.join('\n'))
+    await shelfgate(['import', 'edits.csv', '--set-stock'], env)
+  })
+  return env
+}
+
 /** A multiple of `SMALL` books. Those beyond the first `SMALL` are copies, which take a fifth of the time. */
 export async function booksOnSqlite(size: number): Promise<Env> {
-  const seeded = await dataset(`search-${SMALL}`, 'sqlite', ['--books', String(SMALL)])
+  const seeded = await seededBooks(SMALL, 'sqlite')
   const env = { ...seeded, DATA_DIR: seeded.DATA_DIR!.replace(/\d+-sqlite$/, `${size}-sqlite`) }
   const file = `${env.DATA_DIR}/shop.db`
   const isBuilt = existsSync(file) && statSync(file).mtimeMs > statSync(`${seeded.DATA_DIR}/seeded`).mtimeMs
@@ -27,7 +50,10 @@ export async function booksOnSqlite(size: number): Promise<Env> {
   }
   // A gateway would do this in the background, in the middle of a measurement.
   await once(env, 'compacted', async () => {
-    new Database(file).exec("INSERT INTO search_postings (search_postings) VALUES ('optimize')")
+    const database = new Database(file)
+    database.exec("INSERT INTO search_postings (search_postings) VALUES ('optimize')")
+    database.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+    database.close()
   })
   return env
 }
@@ -67,23 +93,42 @@ function multiply(file: string, times: number): void {
 }
 
 /** With a `FULLTEXT` index beside the shop's own tables, for the peer. */
-export async function booksOnMariadb(): Promise<Env> {
-  const env = await dataset(`search-${ON_MARIADB}`, 'mariadb', ['--books', String(ON_MARIADB)])
-  await once(env, 'fulltext', async () => {
-    const db = await createConnection(env.DATABASE_URL!.replace('mysql', 'mariadb'))
-    try {
-      await db.query(`
-        CREATE OR REPLACE TABLE peer_books (id INT PRIMARY KEY, title VARCHAR(1000), authors VARCHAR(1000))
-        CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci`)
-      await db.query(
-        'INSERT INTO peer_books SELECT id, name, authors FROM products JOIN books ON product_id = id',
-      )
-      await db.query('ALTER TABLE peer_books ADD FULLTEXT (title, authors)')
-    } finally {
-      await db.end()
-    }
-  })
+export async function booksOnMariadb(size: number): Promise<Env> {
+  const env = await seededBooks(size, 'mariadb')
+  await once(env, 'fulltext', () =>
+    runOnMariadb(env, [
+      `CREATE OR REPLACE TABLE peer_books (id INT PRIMARY KEY, title VARCHAR(1000), authors VARCHAR(1000))
+        CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci`,
+      'INSERT INTO peer_books SELECT id, name, authors FROM products JOIN books ON product_id = id',
+      'ALTER TABLE peer_books ADD FULLTEXT (title, authors)',
+    ]),
+  )
   return env
+}
+
+/** The figures are of a catalog that is held in memory, by the system or by MariaDB. */
+export async function readIntoMemory(env: Env): Promise<void> {
+  if (!env.DATABASE_URL) return void execFileSync('cat', [`${env.DATA_DIR}/shop.db`], { stdio: 'ignore' })
+  const tables = ['products', 'books', 'search_documents', 'search_postings', 'peer_books']
+  const indexes = [
+    ...tables.map((table) => `${table} FORCE INDEX (PRIMARY)`),
+    ...['obscurity', 'price', 'year', 'rating'].map(
+      (column) => `search_documents FORCE INDEX (search_documents_by_${column})`,
+    ),
+  ]
+  await runOnMariadb(
+    env,
+    indexes.map((index) => `SELECT COUNT(*) FROM ${index}`),
+  )
+}
+
+async function runOnMariadb(env: Env, statements: string[]): Promise<void> {
+  const db = await createConnection(env.DATABASE_URL!.replace('mysql', 'mariadb'))
+  try {
+    for (const statement of statements) await db.query(statement)
+  } finally {
+    await db.end()
+  }
 }
 
 export async function openSearchBeside(env: Env) {

@@ -45,7 +45,9 @@ export const usualKinds = {
 
 export const allKinds = {
   ...usualKinds,
-  'Common words that never meet': () => ({ query: `${common(english)} ${common(korean)}` }),
+  'Common words of two scripts': () => ({ query: `${common(english)} ${common(korean)}` }),
+  'Common words that never meet': () => ({ query: 'hardback paperback' }),
+  'Common word, sold out': () => ({ query: common(), filter: { inStock: false } }),
   'Filter that matches almost nothing': () => ({
     query: common(),
     filter: dice.chance(0.5) ? { minPrice: '500' } : { toYear: 1901, minRating: 5 },
