@@ -7,6 +7,13 @@ const BY_ISBN = `query ($isbn: String!) { bookByIsbn(isbn: $isbn) {
   product { sku name stock brand { name } price { amount } book { title } } } }`
 
 describe('books', () => {
+  it('keep every digit of a rating, and texts that look like JSON', async () => {
+    const shop = await startShop()
+    const book = { title: '[1]', authors: ['null', '"Q"'], rating: 10 / 3 }
+    await shop.addBook({ ...book, isbn: '080442957X' })
+    expect(await shop.stranger.get(BY_ISBN, { isbn: '080442957X' })).toMatchObject(book)
+  })
+
   it('are products, found by either ISBN', async () => {
     const shop = await startShop()
     expect(await shop.stranger.get(BY_ISBN, { isbn: '080442957X' })).toBeNull()

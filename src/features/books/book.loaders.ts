@@ -1,27 +1,64 @@
 import { globalId } from '../../graphql/relay/global-id.ts'
 import type { Loader } from '../../platform/cache/cache.ts'
-import { join } from '../../platform/database/sql.ts'
+import { readPacked } from '../../platform/database/read-packed.ts'
+import { join, sql } from '../../platform/database/sql.ts'
 import { catalogTags } from '../catalog/catalog.tags.ts'
 import type { Book, Chapter } from './book.types.ts'
 
 /** Not the product's tag, so that likes and sales leave the book cached. */
 export const bookTag = (id: number): string => `book:${id}`
 
-type BookRow = Omit<Book, 'id' | 'authors'> & { authors: string }
+/** For `readPacked`. With a space before it, MariaDB leaves the list a text, as the others do. */
+export const AUTHORS_AS_TEXT = "CONCAT(' ', authors)"
+export const parseAuthors = (text: string): string[] => JSON.parse(text) as string[]
+
+type Text = string | null
+type Count = number | null
+type Columns = [number, string, string, Text, Count, Count, Text | number, Count, Count, Text]
 
 export const bookById: Loader<number, Book> = {
   name: 'book',
-  async load({ db }, ids) {
-    const rows = await db.$queryRaw<BookRow[]>`
-      SELECT id AS rowId, name AS title, authors, isbn13, published_year AS publishedYear, category_id AS categoryId,
-        rating, page_count AS pageCount, weight_grams AS weightGrams, dimensions
-      FROM books JOIN products ON id = product_id WHERE product_id IN (${join(ids)}) AND deleted = 0`
-    return rows.map((row) => [
-      row.rowId,
-      { ...row, id: globalId('Book', row.rowId), authors: JSON.parse(row.authors) as string[] },
-    ])
+  async load({ db, dialect }, ids) {
+    // SQLite's JSON rounds to 15 digits.
+    const exactRating = dialect.name === 'sqlite' ? "NULLIF(quote(rating), 'NULL')" : 'rating'
+    const rows = await readPacked<Columns>(
+      db,
+      dialect,
+      `id, name, ${AUTHORS_AS_TEXT}, isbn13, published_year, category_id, ${exactRating}, page_count,
+        weight_grams, dimensions`,
+      sql`SELECT * FROM books JOIN products ON id = product_id WHERE product_id IN (${join(ids)}) AND deleted = 0`,
+    )
+    return rows.map((row) => [row[0], toBook(row)])
   },
   tags: (id) => [bookTag(id), catalogTags.bulk],
+}
+
+function toBook(row: Columns): Book {
+  const [
+    rowId,
+    title,
+    authors,
+    isbn13,
+    publishedYear,
+    categoryId,
+    rating,
+    pageCount,
+    weightGrams,
+    dimensions,
+  ] = row
+  return {
+    rowId,
+    id: globalId('Book', rowId),
+    title,
+    authors: parseAuthors(authors),
+    isbn13,
+    publishedYear,
+    categoryId,
+    rating: rating === null ? null : Number(rating),
+    pageCount,
+    weightGrams,
+    dimensions,
+  }
 }
 
 export const bookIdByIsbn: Loader<string, number> = {

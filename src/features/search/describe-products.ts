@@ -1,6 +1,7 @@
 import { readPacked } from '../../platform/database/read-packed.ts'
 import { join, sql } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
+import { AUTHORS_AS_TEXT, parseAuthors } from '../books/book.loaders.ts'
 import { NO_BOOK, obscurityOf } from './places.ts'
 import { NO_RATING, NO_YEAR, ratingKey } from './search.ts'
 import { brandTerm, categoryTerm, termsOfText } from './terms.ts'
@@ -28,8 +29,7 @@ export async function describeProducts(tx: Transaction, ids: readonly number[]):
   const rows = await readPacked<Columns>(
     tx.db,
     tx.shop.dialect,
-    // With a space before it, MariaDB leaves the list of authors a text, as the others do.
-    `id, name, CAST(price AS CHAR), brand_id, like_count, CONCAT(' ', authors), isbn13, published_year,
+    `id, name, CAST(price AS CHAR), brand_id, like_count, ${AUTHORS_AS_TEXT}, isbn13, published_year,
       category_id, rating, popularity, stock`,
     sql`SELECT * FROM products LEFT JOIN books ON product_id = id WHERE id IN (${join(ids)}) AND deleted = 0`,
   )
@@ -37,7 +37,7 @@ export async function describeProducts(tx: Transaction, ids: readonly number[]):
   return rows.map((row) => {
     const [id, title, price, brandId, likes, names, isbn13, year, categoryId, rating, popularity, stock] = row
     const isBook = popularity !== null
-    const authors = isBook ? (JSON.parse(names!) as string[]) : []
+    const authors = isBook ? parseAuthors(names!) : []
     const terms = termsOfText(title, authors, isbn13)
     if (brandId !== null) terms.push(brandTerm(brandId))
     if (categoryId !== null) terms.push(...(shelves.get(categoryId) ?? []))

@@ -2,6 +2,7 @@ import { jsonRows } from '../../../platform/database/json-rows.ts'
 import { readPacked } from '../../../platform/database/read-packed.ts'
 import { raw, sql } from '../../../platform/database/sql.ts'
 import type { Shop } from '../../../platform/shop.ts'
+import { AUTHORS_AS_TEXT, parseAuthors } from '../../books/book.loaders.ts'
 import { LOW_BITS, PLACE_BITS } from '../places.ts'
 import type { Suggestion } from '../search.types.ts'
 import { LAST_BAND, TITLE } from './suggestion-rows.ts'
@@ -48,13 +49,13 @@ async function withTexts({ db, dialect }: Shop, best: Candidate[]): Promise<Sugg
     db,
     dialect,
     `c0 + 0, CASE WHEN c1 = ${TITLE} THEN (SELECT name FROM products WHERE id = c2 + 0)
-      ELSE (SELECT CONCAT(' ', authors) FROM books WHERE product_id = c2 + 0) END`,
+      ELSE (SELECT ${AUTHORS_AS_TEXT} FROM books WHERE product_id = c2 + 0) END`,
     sql`SELECT * FROM ${jsonRows(dialect, wanted, ['index', 'source', 'id'])}`,
   )
   const values = new Map(rows)
   return wanted.flatMap(({ index, source, id }) => {
     const value = values.get(index)!
-    const text = source === TITLE ? value : (JSON.parse(value) as string[])[source - 1]
+    const text = source === TITLE ? value : parseAuthors(value)[source - 1]
     // An import may have taken the author away since the first statement.
     return text === undefined ? [] : { text, bookId: source === TITLE ? id : null }
   })

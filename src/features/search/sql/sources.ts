@@ -11,7 +11,7 @@ import { postingsOf } from './postings-of.ts'
 import type { SelectPlaces } from './postings.ts'
 import { requiredBits } from './signature.ts'
 
-/** How many entries that tell by themselves cost as much as one that has to be looked up. */
+/** How many entries cost as much as one that is looked up, when their signatures rule most of them out. */
 const ENTRIES_PER_LOOKUP = 16
 const BOOKS: Range = { column: 'obscurity', min: 0n, max: BigInt(NO_BOOK - 1) }
 const BY_ID = raw('search_documents AS document ON document.id = entry.sortId')
@@ -122,7 +122,7 @@ export class Sources {
     return sql`(${column} + CASE ${join(tiers, ' ')} END)`
   }
 
-  /** A posting holds no column. The index of places has them all, in a fifth of the table's size. */
+  /** A posting holds no column. The index of places has them all, and is far smaller than the table. */
   private postings(tiers: Tier[], descending: boolean): Source {
     const last = placeOf(this.search.booksOnly ? BOOKS.max : NO_BOOK, NO_BOOK)
     const selectTier = ({ match, base, from }: Tier, limit: number): Sql => {
@@ -159,7 +159,7 @@ export class Sources {
     return {
       select: (limit) => select(this.indexOf(column), passes, limit),
       lookUp: this.hasTerms ? { join: BY_ID, check: documentMatches(this.match) } : undefined,
-      stride: this.hasTerms && bits === 0n ? 1 : ENTRIES_PER_LOOKUP,
+      stride: bits === 0n ? 1 : ENTRIES_PER_LOOKUP,
     }
   }
 
