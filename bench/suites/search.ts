@@ -27,7 +27,7 @@ const growths = [
   { engine: 'MariaDB', sizes: [ON_MARIADB / 20, ON_MARIADB], settingsOf: booksOnMariadb },
   {
     engine: 'OpenSearch',
-    sizes: [SMALL, ON_OPENSEARCH],
+    sizes: [ON_OPENSEARCH / 20, ON_OPENSEARCH],
     settingsOf: async (size) => (await withOpenSearch(await booksOnSqlite(size))).env,
   },
 ].filter(({ engine }) => isWanted(`growth ${engine}`))

@@ -35,9 +35,9 @@ async function seededBooks(size: number, engine: Engine): Promise<Env> {
   return env
 }
 
-/** A multiple of `SMALL` books. Those beyond the first `SMALL` are copies, which take a fifth of the time. */
+/** More than `SMALL` books are whole copies of those, which take a fifth of the time. */
 export async function booksOnSqlite(size: number): Promise<Env> {
-  const seeded = await seededBooks(SMALL, 'sqlite')
+  const seeded = await seededBooks(Math.min(size, SMALL), 'sqlite')
   const env = { ...seeded, DATA_DIR: seeded.DATA_DIR!.replace(/\d+-sqlite$/, `${size}-sqlite`) }
   const file = `${env.DATA_DIR}/shop.db`
   const isBuilt = existsSync(file) && statSync(file).mtimeMs > statSync(`${seeded.DATA_DIR}/seeded`).mtimeMs
