@@ -23,14 +23,16 @@ import { detailRequests, suggestionRequests } from '../support/search-requests.t
 const SAMPLES = 150
 
 const growths = [
-  { engine: 'SQLite', sizes: [SMALL, LARGE], settingsOf: booksOnSqlite },
-  { engine: 'MariaDB', sizes: [ON_MARIADB / 20, ON_MARIADB], settingsOf: booksOnMariadb },
+  { engine: 'SQLite', size: LARGE, settingsOf: booksOnSqlite },
+  { engine: 'MariaDB', size: ON_MARIADB, settingsOf: booksOnMariadb },
   {
     engine: 'OpenSearch',
-    sizes: [ON_OPENSEARCH / 20, ON_OPENSEARCH],
+    size: ON_OPENSEARCH,
     settingsOf: async (size) => (await withOpenSearch(await booksOnSqlite(size))).env,
   },
-].filter(({ engine }) => isWanted(`growth ${engine}`))
+]
+  .filter(({ engine }) => isWanted(`growth ${engine}`))
+  .map(({ size, ...growth }) => ({ ...growth, sizes: [size / 20, size] }))
 
 export async function prepare() {
   if (isWanted('like fulltext')) await scoped(() => booksOnMariadb(ON_MARIADB))
