@@ -1,6 +1,6 @@
 import { globalId } from '../../graphql/relay/global-id.ts'
 import type { Loader } from '../../platform/cache/cache.ts'
-import { readPacked } from '../../platform/database/read-packed.ts'
+import { selectPacked } from '../../platform/database/read-packed.ts'
 import { join, sql } from '../../platform/database/sql.ts'
 import { catalogTags } from '../catalog/catalog.tags.ts'
 import type { Book, Chapter } from './book.types.ts'
@@ -8,7 +8,7 @@ import type { Book, Chapter } from './book.types.ts'
 /** Not the product's tag, so that likes and sales leave the book cached. */
 export const bookTag = (id: number): string => `book:${id}`
 
-/** For `readPacked`. With a space before it, MariaDB leaves the list a text, as the others do. */
+/** For `selectPacked`. With a space before it, MariaDB leaves the list a text, as the others do. */
 export const AUTHORS_AS_TEXT = "CONCAT(' ', authors)"
 export const parseAuthors = (text: string): string[] => JSON.parse(text) as string[]
 
@@ -21,12 +21,12 @@ export const bookById: Loader<number, Book> = {
   async load({ db, dialect }, ids) {
     // SQLite's JSON rounds to 15 digits.
     const exactRating = dialect.name === 'sqlite' ? "NULLIF(quote(rating), 'NULL')" : 'rating'
-    const rows = await readPacked<Columns>(
+    const rows = await selectPacked<Columns>(
       db,
       dialect,
       `id, name, ${AUTHORS_AS_TEXT}, isbn13, published_year, category_id, ${exactRating}, page_count,
         weight_grams, dimensions`,
-      sql`SELECT * FROM books JOIN products ON id = product_id WHERE product_id IN (${join(ids)}) AND deleted = 0`,
+      sql`books JOIN products ON id = product_id WHERE product_id IN (${join(ids)}) AND deleted = 0`,
     )
     return rows.map((row) => [row[0], toBook(row)])
   },

@@ -1,4 +1,4 @@
-import { readPacked } from '../../platform/database/read-packed.ts'
+import { readPacked, selectPacked } from '../../platform/database/read-packed.ts'
 import { join, sql } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
 import { AUTHORS_AS_TEXT, parseAuthors } from '../books/book.loaders.ts'
@@ -26,12 +26,12 @@ type Columns = [number, string, Text, Count, number, Text, Text, Count, Count, C
 
 /** The documents of those products that are on sale. */
 export async function describeProducts(tx: Transaction, ids: readonly number[]): Promise<Document[]> {
-  const rows = await readPacked<Columns>(
+  const rows = await selectPacked<Columns>(
     tx.db,
     tx.shop.dialect,
     `id, name, CAST(price AS CHAR), brand_id, like_count, ${AUTHORS_AS_TEXT}, isbn13, published_year,
       category_id, rating, popularity, stock`,
-    sql`SELECT * FROM products LEFT JOIN books ON product_id = id WHERE id IN (${join(ids)}) AND deleted = 0`,
+    sql`products LEFT JOIN books ON product_id = id WHERE id IN (${join(ids)}) AND deleted = 0`,
   )
   const shelves = await categoryTerms(tx, new Set(rows.flatMap((row) => row[8] ?? [])))
   return rows.map((row) => {

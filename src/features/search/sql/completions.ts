@@ -1,5 +1,5 @@
 import { jsonRows } from '../../../platform/database/json-rows.ts'
-import { readPacked } from '../../../platform/database/read-packed.ts'
+import { readPacked, selectPacked } from '../../../platform/database/read-packed.ts'
 import { raw, sql } from '../../../platform/database/sql.ts'
 import type { Shop } from '../../../platform/shop.ts'
 import { AUTHORS_AS_TEXT, parseAuthors } from '../../books/book.loaders.ts'
@@ -45,12 +45,12 @@ function bestOf(candidates: Candidate[]): Candidate[] {
 async function withTexts({ db, dialect }: Shop, best: Candidate[]): Promise<Suggestion[]> {
   if (best.length === 0) return []
   const wanted = best.map(([, , source, , id], index) => ({ index, source, id }))
-  const rows = await readPacked<[number, string]>(
+  const rows = await selectPacked<[number, string]>(
     db,
     dialect,
     `c0 + 0, CASE WHEN c1 = ${TITLE} THEN (SELECT name FROM products WHERE id = c2 + 0)
       ELSE (SELECT ${AUTHORS_AS_TEXT} FROM books WHERE product_id = c2 + 0) END`,
-    sql`SELECT * FROM ${jsonRows(dialect, wanted, ['index', 'source', 'id'])}`,
+    jsonRows(dialect, wanted, ['index', 'source', 'id']),
   )
   const values = new Map(rows)
   return wanted.flatMap(({ index, source, id }) => {

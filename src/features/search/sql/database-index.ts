@@ -3,7 +3,7 @@
 // the same budget, which grows until one of them finishes, so no statistics have to be right.
 import { setImmediate } from 'node:timers/promises'
 import { comparePositions, type Position } from '../../../graphql/relay/cursor.ts'
-import { readPacked } from '../../../platform/database/read-packed.ts'
+import { readPositions } from '../../../graphql/relay/read-positions.ts'
 import { sql, type Sql } from '../../../platform/database/sql.ts'
 import { perShop, type Shop } from '../../../platform/shop.ts'
 import type { SearchIndex } from '../search.ts'
@@ -19,7 +19,10 @@ export const databaseIndex = perShop((shop): SearchIndex => {
   const { joinInOrder } = postingsOf(shop)
   return {
     async scan(search, stretch) {
-      const read = (select: Sql): Promise<Position[]> => readPositions(shop, select, stretch.descending)
+      const read = async (select: Sql): Promise<Position[]> =>
+        (await readPositions(shop, select)).sort(
+          (a, b) => comparePositions(a, b) * (stretch.descending ? -1 : 1),
+        )
       const sources = await Sources.of(shop, search)
       const inOrder = sources.inOrder(stretch)
       if (sources.needsNoCheck) return read(inOrder.select(stretch.limit))
@@ -62,10 +65,4 @@ async function smallAmong<Kind extends Source>(
   if (sources.length === 0) return undefined
   const [row] = await db.$queryRaw<{ ended: number | bigint }[]>(firstThatEnds(sources, budget))
   return sources[Number(row!.ended)]
-}
-
-async function readPositions({ db, dialect }: Shop, select: Sql, descending: boolean): Promise<Position[]> {
-  const rows = await readPacked<[string, number]>(db, dialect, 'CAST(sortKey AS CHAR), sortId', select)
-  const positions = rows.map(([key, id]) => ({ key: BigInt(key), id }))
-  return positions.sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
 }

@@ -1,6 +1,6 @@
 // The rows of `search_documents`: one for each product on sale, with its terms and what it is sorted by.
 import { jsonRows } from '../../../platform/database/json-rows.ts'
-import { readPacked } from '../../../platform/database/read-packed.ts'
+import { selectPacked } from '../../../platform/database/read-packed.ts'
 import { allConditions, join, sql, type Sql } from '../../../platform/database/sql.ts'
 import type { Transaction } from '../../../platform/write.ts'
 import type { Document } from '../describe-products.ts'
@@ -17,11 +17,11 @@ type Stored = Posted & { version: number }
 
 /** Returns the documents that the products had. */
 export async function removeDocuments({ db, shop }: Transaction, ids: number[]): Promise<Stored[]> {
-  const rows = await readPacked<[number, number, number, string]>(
+  const rows = await selectPacked<[number, number, number, string]>(
     db,
     shop.dialect,
     'id, version, obscurity, terms',
-    sql`SELECT * FROM search_documents WHERE id IN (${join(ids)})`,
+    sql`search_documents WHERE id IN (${join(ids)})`,
   )
   const found = rows.map(([id]) => id)
   if (found.length > 0) await db.$executeRaw`DELETE FROM search_documents WHERE id IN (${join(found)})`

@@ -15,9 +15,10 @@ export const UNLIMITED = 2 ** 31 - 1
 export function walk(source: Source, budget: number, limit: number): Sql {
   const { lookUp, stride } = source
   const entries = budget * stride
+  const whole = sql`SELECT * FROM (${source.select(entries)}) AS entries UNION ALL ${END}`
+  // The limit is not the union's own, because MariaDB would count only the entries that pass.
   return sql`
-    SELECT sortKey, sortId
-    FROM (SELECT * FROM (${source.select(entries)}) AS entries UNION ALL ${END} LIMIT ${entries}) AS entry
+    SELECT sortKey, sortId FROM (SELECT * FROM (${whole}) AS whole LIMIT ${entries}) AS entry
     ${lookUp ? sql`LEFT JOIN ${lookUp.join}` : empty}
     WHERE passes ${lookUp ? sql`AND (${IS_END} OR ${lookUp.check})` : empty} LIMIT ${limit}`
 }
