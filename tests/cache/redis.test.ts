@@ -25,6 +25,13 @@ describe.runIf(isInstalled('redis-server'))('Redis', () => {
     ).toEqual([])
   })
 
+  it('hands over a page that keeps no larger buffer alive', async () => {
+    const newcomer = await startInstance((await warmShop()).shop.env)
+    await newcomer.stranger.get(PAGE)
+    const [{ value }] = newcomer.inner.cache.pages.entries.values()
+    expect(value.buffer.byteLength).toBe(value.byteLength)
+  })
+
   it('does not hand a new instance what has changed since', async () => {
     const { shop, page } = await warmShop()
     await shop.staff.mutate('deleteProduct', { id: page.nodes[0].id })

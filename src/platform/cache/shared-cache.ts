@@ -1,4 +1,4 @@
-import { deserialize, serialize } from 'node:v8'
+import { deserialize, Serializer } from 'node:v8'
 import { crc32 } from 'node:zlib'
 import { version } from '../package.ts'
 import type { Redis } from '../redis.ts'
@@ -37,7 +37,11 @@ export class SharedCache {
 
 /** The checksum covers the key too, so that a value under the wrong key is junk like any other. */
 function pack(key: string, entry: Entry<unknown>): Buffer {
-  const body = serialize(entry)
+  // From `serialize`, a typed array would come back as a view that keeps a whole network buffer alive.
+  const serializer = new Serializer()
+  serializer.writeHeader()
+  serializer.writeValue(entry)
+  const body = serializer.releaseBuffer()
   const checksum = Buffer.allocUnsafe(4)
   checksum.writeUInt32BE(crc32(body, crc32(key)))
   return Buffer.concat([checksum, body])
