@@ -8,7 +8,7 @@ import type { Position } from './cursor.ts'
 import { lastOf, lengthOf, sliceRuns, toRun, type Run } from './run.ts'
 
 const FIRST_RUN = 128
-/** A page that is read beyond the head pays for this many more entries of it, so growth at most doubles the work. */
+/** A page that is read beyond the head pays for this many more entries of it. */
 const EARNED_PER_MISS = 256
 const MISSES_PER_RUN = { least: 2, most: 8 }
 
@@ -23,7 +23,7 @@ export interface Scan {
 interface Head {
   readonly runs: Run[]
   readonly isWhole: boolean
-  /** Since it last grew. */
+  /** Since it last tried to grow. */
   misses: number
 }
 
@@ -63,7 +63,7 @@ class Heads {
   }
 
   private async countMiss(list: string, scan: Scan, known: Entry<Head> | undefined): Promise<void> {
-    const { cache, changes } = this.shop
+    const { cache, changes, log } = this.shop
     const head =
       known ?? cache.stamp<Head>({ runs: [], isWhole: false, misses: 0 }, scan.tags, changes.position)
     if (!known) this.layer.set(list, head)
@@ -72,8 +72,13 @@ class Heads {
     // Only on the very miss that pays, so that a head grows by one run at a time.
     if (++head.value.misses !== price) return
     const length = price * EARNED_PER_MISS
-    const run = toRun(await scan.select(this.shop, runs.length > 0 ? lastOf(runs.at(-1)!) : null, length))
-    this.keep(list, head, [...runs, run], length)
+    try {
+      const run = toRun(await scan.select(this.shop, runs.length > 0 ? lastOf(runs.at(-1)!) : null, length))
+      this.keep(list, head, [...runs, run], length)
+    } catch (error) {
+      log.warn({ err: error }, 'Could not read ahead in a list')
+    }
+    head.value.misses = 0
   }
 
   /** The last run was read with the limit `length`. */

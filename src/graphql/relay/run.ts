@@ -34,8 +34,13 @@ export function sliceRuns(
   let nth = firstIndex(runs.length - 1, (nth) => isBeyond(lastOf(runs[nth]!)))
   for (; nth < runs.length && found.length < limit; nth++) {
     const run = runs[nth]!
-    let index = found.length > 0 ? 0 : firstIndex(lengthOf(run), (index) => isBeyond(positionAt(run, index)))
-    while (index < lengthOf(run) && found.length < limit) found.push(positionAt(run, index++))
+    // Runs are read at different times, so an item that another instance has just moved may be in two.
+    const taken = found.length > 0 ? new Set(found.map(({ id }) => id)) : undefined
+    let index = taken ? 0 : firstIndex(lengthOf(run), (index) => isBeyond(positionAt(run, index)))
+    while (index < lengthOf(run) && found.length < limit) {
+      const position = positionAt(run, index++)
+      if (!taken?.has(position.id)) found.push(position)
+    }
   }
   return found
 }
