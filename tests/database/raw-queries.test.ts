@@ -24,9 +24,7 @@ describe('a transaction with raw SQL only', () => {
       await Promise.all([db.$executeRaw`INSERT INTO nowhere VALUES (1)`, db.$queryRaw`SELECT 1`])
     }
     for (let n = 0; n < 20; n++)
-      await expect(shop.inner.write(fail, { rawOnly: true })).rejects.toThrow(
-        /TableDoesNotExist|no such table/,
-      )
+      await expect(shop.inner.write(fail, { rawOnly: true })).rejects.toThrow(/nowhere/)
     expect((await shop.inner.db.product.findFirst()).stock).toBe(10)
   })
 })

@@ -1,4 +1,6 @@
 import DataLoader from 'dataloader'
+import type { Queries } from '../../platform/database/database.ts'
+import { isRejected } from '../../platform/database/errors.ts'
 import { join, raw, sql, type Sql } from '../../platform/database/sql.ts'
 import { perShop, type Shop } from '../../platform/shop.ts'
 import type { Position } from './cursor.ts'
@@ -7,17 +9,25 @@ import type { Position } from './cursor.ts'
 const SELECTS_PER_STATEMENT = 8
 
 /** The driver's cost is by the statement and by the value, so each select's rows travel as one text. */
+async function selectTogether(db: Queries, selects: readonly Sql[]): Promise<(string | null | Error)[]> {
+  const columns = selects.map(
+    (select, nth) =>
+      sql`(SELECT GROUP_CONCAT(CONCAT(sortKey, ' ', sortId)) FROM (${select}) AS page) AS ${raw(`page${nth}`)}`,
+  )
+  try {
+    const [row] = await db.$queryRaw<Record<string, string | null>[]>`SELECT ${join(columns)}`
+    return Object.values(row!)
+  } catch (error) {
+    if (selects.length === 1 || !isRejected(error)) return selects.map(() => error as Error)
+    // One list's fault must not fail the others.
+    return (await Promise.all(selects.map((select) => selectTogether(db, [select])))).flat()
+  }
+}
+
 const batchOf = perShop(
   ({ db, dialect }) =>
     new DataLoader<Sql, string | null>(
-      async (selects) => {
-        const columns = selects.map(
-          (select, nth) =>
-            sql`(SELECT GROUP_CONCAT(CONCAT(sortKey, ' ', sortId)) FROM (${select}) AS page) AS ${raw(`page${nth}`)}`,
-        )
-        const [row] = await db.$queryRaw<Record<string, string | null>[]>`SELECT ${join(columns)}`
-        return Object.values(row!)
-      },
+      (selects) => selectTogether(db, selects),
       // SQLite has no round trip to save, and keeps a statement prepared only while its text stays the same.
       dialect.name === 'sqlite'
         ? { cache: false, batch: false }

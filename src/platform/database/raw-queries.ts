@@ -5,7 +5,9 @@ import {
   type SqlDriverAdapter,
   type SqlQuery,
   type SqlQueryable,
+  type SqlResultSet,
 } from '@prisma/driver-adapter-utils'
+import { throwInDatabaseWords } from './errors.ts'
 import { sql, type Sql } from './sql.ts'
 
 const AS_GIVEN: ArgType = { scalarType: 'unknown', arity: 'scalar' }
@@ -33,12 +35,12 @@ export class RawQueries {
   }
 
   $executeRaw(query: TemplateStringsArray | Sql, ...values: unknown[]): Promise<number> {
-    return this.driver.executeRaw(toQuery(query, values))
+    return this.driver.executeRaw(toQuery(query, values)).catch(throwInDatabaseWords)
   }
 
   /** Whole numbers and text come as from Prisma's client. A DECIMAL stays a string. */
   async $queryRaw<Rows>(query: TemplateStringsArray | Sql, ...values: unknown[]): Promise<Rows> {
-    const { columnNames, columnTypes, rows } = await this.driver.queryRaw(toQuery(query, values))
+    const { columnNames, columnTypes, rows } = await this.read(toQuery(query, values))
     return rows.map((row) => {
       const named: Record<string, unknown> = {}
       columnNames.forEach((name, index) => (named[name] = fromDriver(row[index], columnTypes[index]!)))
@@ -50,8 +52,12 @@ export class RawQueries {
   async insert(statement: Sql): Promise<number> {
     // MySQL has no RETURNING, and SQLite's adapter does not pass the id on.
     const returning = this.driver.provider === 'sqlite' ? sql`${statement} RETURNING id` : statement
-    const { rows, lastInsertId } = await this.driver.queryRaw(toQuery(returning))
+    const { rows, lastInsertId } = await this.read(toQuery(returning))
     return Number(lastInsertId ?? rows[0]![0])
+  }
+
+  private read(query: SqlQuery): Promise<SqlResultSet> {
+    return this.driver.queryRaw(query).catch(throwInDatabaseWords)
   }
 }
 
