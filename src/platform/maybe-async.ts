@@ -7,7 +7,3 @@ export function andThen<From, To>(
 ): MaybeAsync<To> {
   return value instanceof Promise ? value.then(next) : next(value)
 }
-
-export function allOf<Value>(values: MaybeAsync<Value>[]): MaybeAsync<Value[]> {
-  return values.some((value) => value instanceof Promise) ? Promise.all(values) : (values as Value[])
-}

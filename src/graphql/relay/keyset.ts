@@ -61,7 +61,7 @@ export function keysetPage<Item>(
   )
 }
 
-export async function selectPositions(
+async function selectPositions(
   shop: Shop,
   keyset: Keyset,
   from: Position | null,
@@ -91,7 +91,7 @@ export async function selectPositions(
   return positions.sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
 }
 
-export async function countAll({ db }: Shop, keyset: Pick<Keyset, 'source'>): Promise<number> {
+async function countAll({ db }: Shop, keyset: Keyset): Promise<number> {
   const { from, where } = keyset.source()
   const [row] = await db.$queryRaw<
     { count: bigint }[]

@@ -4,7 +4,7 @@ import { Refusal } from '../../platform/refusal.ts'
 import type { Context } from '../context.ts'
 import { splitGlobalId } from './global-id.ts'
 
-export const MAX_NODE_IDS = 100
+const MAX_NODE_IDS = 100
 
 @InterfaceType({
   description: 'An object that `node` can fetch again by its id.',
