@@ -16,6 +16,11 @@ export interface ProductEdit {
   isOnlyStock: boolean
 }
 
+/** Always forward, also for two edits in one millisecond or on instances whose clocks differ. */
+export function timeOfEdit(tx: Transaction, before: Product): number {
+  return Math.max(tx.now, before.updatedAt + 1)
+}
+
 /** Changes many products in one statement. */
 export async function editProducts(tx: Transaction, edits: readonly ProductEdit[]): Promise<void> {
   const rows = edits.map(({ before, changes, isOnlyStock }) => ({
@@ -26,7 +31,7 @@ export async function editProducts(tx: Transaction, edits: readonly ProductEdit[
     price: changes.price,
     stock: changes.stock,
     brand_id: changes.brandId,
-    updated_at: isOnlyStock ? null : Math.max(tx.now, before.updatedAt + 1),
+    updated_at: isOnlyStock ? null : timeOfEdit(tx, before),
   }))
   await updateRows(tx, 'products', 'id', rows, { keepOnNull: true })
   await flagSoldOut(

@@ -1,5 +1,6 @@
 import { join } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
+import { availabilityChanged } from './catalog.events.ts'
 import type { Product } from './product.types.ts'
 
 /**
@@ -15,4 +16,5 @@ export async function flagSoldOut(
     .map(([{ rowId }]) => rowId)
   if (ids.length === 0) return
   await tx.db.$executeRaw`UPDATE products SET sold_out = (stock = 0) WHERE id IN (${join(ids)})`
+  for (const id of ids) tx.emit(availabilityChanged, id)
 }

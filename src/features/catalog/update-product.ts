@@ -6,6 +6,7 @@ import type { ProductDraft } from './add-products.ts'
 import { productSaved } from './catalog.events.ts'
 import { productRules } from './catalog.rules.ts'
 import { lockBrand } from './edit-brands.ts'
+import { timeOfEdit } from './edit-products.ts'
 import type { UpdateProductInput } from './product.inputs.ts'
 import type { Product } from './product.types.ts'
 import { recordChange } from './record-change.ts'
@@ -26,14 +27,13 @@ export function updateProduct(shop: Shop, input: UpdateProductInput): Promise<Pr
   })
 }
 
-/** Edits a product that the transaction has locked. What is undefined in `edit` stays. */
+/** Edits a product that the transaction has locked. What is undefined in `edit` stays; unlike in a bulk, null clears. */
 export async function editProduct(
   tx: Transaction,
   before: Product,
   edit: Partial<Omit<ProductDraft, 'sku' | 'stock'>>,
 ): Promise<Product> {
-  // Always forward, also for two edits in one millisecond or on instances whose clocks differ.
-  const updatedAt = Math.max(tx.now, before.updatedAt + 1)
+  const updatedAt = timeOfEdit(tx, before)
   await tx.db.product.updateMany({ where: { id: before.rowId }, data: { ...edit, updatedAt } })
   const after = await lockProduct(tx, before.rowId, 'id')
   recordChange(tx, before, after)

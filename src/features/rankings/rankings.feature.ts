@@ -10,5 +10,5 @@ export const rankings: Feature = {
   resolvers: [RankingResolver],
   listeners: [countSales, countLikes, followBrands, productSaved.listen((tx) => tx.touch(SECTIONS_TAG))],
   jobs: [settleNightly, settleAfterMove, pruneLikeGains],
-  start: (shop) => shop.write(noticeTimeZone),
+  start: (shop) => shop.write(noticeTimeZone, { rawOnly: true }),
 }

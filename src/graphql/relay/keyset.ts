@@ -61,7 +61,7 @@ export function keysetPage<Item>(
   )
 }
 
-async function selectPositions(
+export async function selectPositions(
   shop: Shop,
   keyset: Keyset,
   from: Position | null,
@@ -91,7 +91,7 @@ async function selectPositions(
   return positions.sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
 }
 
-async function countAll({ db }: Shop, keyset: Keyset): Promise<number> {
+export async function countAll({ db }: Shop, keyset: Pick<Keyset, 'source'>): Promise<number> {
   const { from, where } = keyset.source()
   const [row] = await db.$queryRaw<
     { count: bigint }[]
