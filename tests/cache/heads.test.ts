@@ -9,17 +9,16 @@ const pageAfter = async (shop, { price, rowId }, first = 20) => {
 
 describe("a list's head", () => {
   it('fails no page when it cannot grow, and grows later', async () => {
-    let faults = 1
+    let isFailing = true
+    const timeout = new Error('Interrupted', { cause: { originalCode: '1969' } })
     const observeStatement = ({ sql, args }, run) =>
-      sql.includes('sortKey') && args.includes(512) && faults-- > 0
-        ? Promise.reject(new Error('Lost'))
-        : run()
+      isFailing && sql.includes('sortKey') && args.includes(512) ? Promise.reject(timeout) : run()
     const shop = await startShop({ LOG_LEVEL: 'silent' }, { observeStatement })
     const products = ordered(await fillCatalog(shop, 300), 'PRICE_ASC')
     for (let at = 0; at < 4; at++) {
+      isFailing = at < 2
       expect(await pageAfter(shop, products[at])).toEqual(idsOf(products.slice(at + 1, at + 21)))
     }
-    expect(faults).toBeLessThan(1)
     const statements = await shop.statements(() => pageAfter(shop, products[100]))
     expect(statements.filter(({ sql }) => sql.includes('sortKey'))).toEqual([])
   })
@@ -27,7 +26,7 @@ describe("a list's head", () => {
   it('shows an item once that another instance moved while it grew', async () => {
     const writer = await startShop()
     const products = ordered(await fillCatalog(writer, 300), 'PRICE_ASC')
-    let pollsWaitFor
+    let pollsWaitFor = Promise.resolve()
     const observeStatement = async ({ sql }, run) => {
       if (sql.includes('FROM changes')) await pollsWaitFor
       return run()
