@@ -45,7 +45,7 @@ it('gives up a feed that is too large, too slow or broken, records why, and chan
 it('finds a blog by its name while other names get no answer, and checks the address that it gets', async () => {
   const silent = Array.from({ length: 8 }, (_, n) => `silent-${n}.test`)
   const { asked } = await startNameServer({
-    'blog.test': '127.0.0.1',
+    'blog.test': ['127.0.0.1'],
     ...Object.fromEntries(silent.map((name) => [name, null])),
   })
   const { pages, port, trySubscribing } = await shopWithBlogs()

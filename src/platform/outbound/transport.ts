@@ -9,8 +9,14 @@ import { retryAfterMs } from './retry-after.ts'
 
 export const USER_AGENT = `Shelfgate/${version}`
 
-/** `timeout` closes only idle connections, before the 5 s after which many servers do. */
-const CONNECTIONS = { keepAlive: true, timeout: 4000, autoSelectFamily: true }
+const CONNECTIONS = {
+  keepAlive: true,
+  // Closes only idle connections, before the 5 s after which many servers do.
+  timeout: 4000,
+  autoSelectFamily: true,
+  // Node drops an attempt when it starts the next, and its 250 ms are too few for a host on another continent.
+  autoSelectFamilyAttemptTimeout: 2000,
+}
 
 const causes: Record<string, string> = {
   ENOTFOUND: 'the host name is unknown',
