@@ -12,6 +12,12 @@ it('gives up a feed that is too large, too slow or broken, records why, and chan
     [endless(Buffer.alloc(2 ** 18, ' '), 1), 'SOURCE_UNAVAILABLE', 'larger than 5 MB'],
     [answer(200, { 'content-encoding': 'gzip' }, gigabyte), 'SOURCE_UNAVAILABLE', 'larger than 5 MB'],
     [endless(' ', 100), 'SOURCE_UNAVAILABLE', 'within 10 s'],
+    [
+      answer(200, { 'content-encoding': 'br' }, 'Not compressed'),
+      'SOURCE_UNAVAILABLE',
+      'compressed answer is',
+    ],
+    [answer(410, { 'content-encoding': 'gzip' }, 'Not compressed'), 'SOURCE_UNAVAILABLE', 'gone for good'],
     [answer(500), 'SOURCE_UNAVAILABLE', '500'],
     ['<html>Maintenance</html>', 'NOT_A_FEED', 'not RSS or Atom'],
     ['', 'NOT_A_FEED', 'empty'],

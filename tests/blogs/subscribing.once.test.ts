@@ -40,6 +40,16 @@ describe('platforms', () => {
 })
 
 describe('subscribeBlog', () => {
+  it('follows a redirect whose own body is not compressed as it says', async () => {
+    const { pages, subscribe } = await shopWithBlogs()
+    pages['/feed'] = FEED
+    const blog = await subscribe(
+      '/old',
+      answer(301, { location: '/feed', 'content-encoding': 'gzip' }, 'Moved'),
+    )
+    expect(blog.feedUrl).toMatch(/\/feed$/)
+  })
+
   it("follows the page's link, from its final address", async () => {
     const { pages, url, subscribe, posts } = await shopWithBlogs()
     pages['/@ann/'] = pageNaming('rss/@@a1?full=1&amp;v=2')

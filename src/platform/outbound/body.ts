@@ -30,7 +30,11 @@ export async function readBody(response: IncomingMessage): Promise<Buffer> {
   const decompress = decompressors.get(response.headers['content-encoding']?.toLowerCase())
   if (!decompress || size === 0) return bytes
   return decompress(bytes, { maxOutputLength: MAX_BYTES }).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ERR_BUFFER_TOO_LARGE' ? tooLarge() : error
+    if (error.code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge()
+    // A redirect or a failure means what its status says, also when its page is wrongly labelled.
+    if (response.statusCode! >= 300) return Buffer.alloc(0)
+    const fault = error.code === 'Z_BUF_ERROR' ? 'cut off' : 'damaged'
+    throw new OutboundError(`the compressed answer is ${fault}`, true)
   })
 }
 

@@ -23,8 +23,6 @@ const causes: Record<string, string> = {
   ENODATA: 'the host name has no address',
   ECONNREFUSED: 'the connection was refused',
   ECONNRESET: 'the connection was cut',
-  Z_BUF_ERROR: 'the compressed answer is cut off',
-  Z_DATA_ERROR: 'the compressed answer is damaged',
 }
 
 const newAgents = (): Record<string, http.Agent> => ({
