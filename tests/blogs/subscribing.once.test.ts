@@ -40,6 +40,14 @@ describe('platforms', () => {
 })
 
 describe('subscribeBlog', () => {
+  it('follows a redirect without the password in its address', async () => {
+    const { host, pages, requests, subscribe } = await shopWithBlogs()
+    pages['/feed'] = FEED
+    const blog = await subscribe('/old', answer(301, { location: `http://ann:100%@${host}/feed` }))
+    expect(blog.feedUrl).toMatch(/\/old$/)
+    expect(requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined])
+  })
+
   it('follows a redirect whose own body is not compressed as it says', async () => {
     const { pages, subscribe } = await shopWithBlogs()
     pages['/feed'] = FEED

@@ -76,12 +76,12 @@ export class Transport {
     const options = {
       method,
       headers: { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...headers },
-      // Node would send a user name and password that the address holds.
-      auth: null,
       agent: (trusted ? this.open : this.guarded)[url.protocol],
       lookup: trusted ? undefined : this.guard.lookupFor(url),
     }
-    return (url.protocol === 'https:' ? https : http).request(url, options).end(body)
+    // Node would decode and send a user name and password that the address holds.
+    const anonymous = Object.assign(new URL(url), { username: '', password: '' })
+    return (url.protocol === 'https:' ? https : http).request(anonymous, options).end(body)
   }
 }
 
