@@ -18,10 +18,12 @@ export interface Saved {
 
 /**
  * Adds the books that are new and leaves the others as they are. Imports that end together share one
- * transaction, so each instance has one at a time to race with the others for a book or a publisher.
+ * transaction, and instances take turns.
  */
 export const saveFoundBooks = groupCommit<Found, Saved>({
   async decide(tx, imports) {
+    // Waiting at a duplicate key instead would lock the gap before it, where the other may yet add a category.
+    await tx.db.$queryRaw`SELECT id FROM shop ${tx.shop.dialect.forUpdate}`
     const { idsBySku, deleted } = await findKnown(
       tx,
       imports.flatMap(({ drafts }) => drafts.map(({ sku }) => sku)),
