@@ -29,7 +29,7 @@ export async function productIdsBySku(
   return new Map(rows.map(({ id, sku }) => [sku, id]))
 }
 
-export async function lastProductId({ db }: Transaction): Promise<number> {
+export async function lastProductId({ db }: Pick<Transaction, 'db'>): Promise<number> {
   const [last] = await db.$queryRaw<{ id: number }[]>`SELECT id FROM products ORDER BY id DESC LIMIT 1`
   return last?.id ?? 0
 }

@@ -2,6 +2,7 @@ import { join, sql, type Sql } from '../../platform/database/sql.ts'
 import { Job, ScheduledJob } from '../../platform/jobs/job.ts'
 import type { Shop } from '../../platform/shop.ts'
 import type { Transaction } from '../../platform/write.ts'
+import { lastProductId } from '../catalog/add-products.ts'
 import { COUNTED_STATUSES } from './count-sales.ts'
 import { addDays, periodsOver, timesOf, type Period } from './periods.ts'
 import { salesTag } from './ranking.tags.ts'
@@ -60,7 +61,7 @@ export async function settle(shop: Shop, signal?: AbortSignal): Promise<void> {
   for (const day of periodsOver('DAY', days)) await step((tx) => recountDay(tx, day))
 
   const { corrected } = await shop.db.settlement.findFirstOrThrow()
-  const lastId = (await shop.db.product.findFirst({ orderBy: { id: 'desc' }, select: { id: true } }))?.id ?? 0
+  const lastId = await lastProductId(shop)
   for (const [kind, partKind] of PARTS) {
     for (const period of periodsOver(kind, days).filter(({ to }) => corrected || to < today)) {
       const parts = periodsOver(partKind, period)
