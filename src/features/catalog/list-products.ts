@@ -28,15 +28,16 @@ export function listProducts(ctx: Context, args: ProductsArgs): MaybeAsync<Conne
   const hasPriceRange = minPrice !== null || maxPrice !== null
   const filter = { brandId, needsPrice: hasPriceRange || facet === 'price', minPrice, maxPrice, inStock }
 
+  const scope = `${brandId}:${minPrice}:${maxPrice}:${inStock}`
   const keyset: Keyset = {
     sort: `Product.${args.sort}`,
-    scope: `${brandId}:${minPrice}:${maxPrice}:${inStock}`,
+    scope,
     key: column,
     id: 'id',
     descending,
     tags: [catalogTags.bulk, catalogTags.list(facet, brandId)],
     source: () => inOrder(ctx.dialect, column, filter),
-    count: () => countOf(filter, keyset.scope),
+    count: () => countOf(filter, scope),
   }
   if (!hasPriceRange && inStock === null) return keysetPage(ctx, keyset, args, productById)
   return paginate(ctx, filtered(ctx, keyset, filter), args, productById)

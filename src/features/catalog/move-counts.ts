@@ -16,10 +16,10 @@ export async function moveCounts(
   const moves = [...deltas].filter(([, delta]) => delta !== 0)
   if (moves.length === 0) return
   const column = columns[count]
-  const delta = caseOf('id', moves)
+  const deltaOfRow = caseOf('id', moves)
   const moved = await tx.db.$executeRaw`
-    UPDATE products SET ${column} = ${column} + ${delta}
-    WHERE id IN (${join(moves.map(([id]) => id))}) AND ${column} + ${delta} >= 0`
+    UPDATE products SET ${column} = ${column} + ${deltaOfRow}
+    WHERE id IN (${join(moves.map(([id]) => id))}) AND ${column} + ${deltaOfRow} >= 0`
   if (moved !== moves.length) throw new Error(`A product's ${count} would have fallen below zero.`)
   if (count === 'stock') {
     await flagSoldOut(

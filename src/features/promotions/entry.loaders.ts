@@ -53,7 +53,8 @@ export async function findEntries(
   const draws = new Map<string, Ticket[]>()
   for (const ticket of tickets) {
     const draw = `${ticket.promotionId}:${ticket.day}`
-    if (!draws.get(draw)?.push(ticket)) draws.set(draw, [ticket])
+    if (!draws.has(draw)) draws.set(draw, [])
+    draws.get(draw)!.push(ticket)
   }
   const conditions = Array.from(draws.values(), (same) => {
     const { promotionId, day } = same[0]!

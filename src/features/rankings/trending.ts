@@ -1,7 +1,7 @@
 import type { Context } from '../../graphql/context.ts'
 import { localId } from '../../graphql/relay/global-id.ts'
 import { checkPageSize } from '../../graphql/relay/paginate.ts'
-import { join, sql, type Sql } from '../../platform/database/sql.ts'
+import { allConditions, join, sql, type Sql } from '../../platform/database/sql.ts'
 import { Refusal } from '../../platform/refusal.ts'
 import type { Shop } from '../../platform/shop.ts'
 import { catalogTags } from '../catalog/catalog.tags.ts'
@@ -48,14 +48,15 @@ export async function trendingProducts(ctx: Context, args: TrendingArgs): Promis
 async function topGainers(shop: Shop, question: Question): Promise<Score[]> {
   const { dates, brandId, first } = question
   const { db, dialect } = shop
-  const ranked =
-    brandId === null
-      ? sql`${dialect.indexed('like_gains', 'like_gains_by_amount')} WHERE amount > 0`
-      : sql`${dialect.indexed('like_gains', 'like_gains_by_brand')} WHERE brand_id = ${brandId} AND amount > 0`
+  const ranked = dialect.indexed(
+    'like_gains',
+    brandId === null ? 'like_gains_by_amount' : 'like_gains_by_brand',
+  )
+  const isGain = allConditions([brandId !== null && sql`brand_id = ${brandId}`, sql`amount > 0`])
   const eachDay = (limit: number, offset: number): Sql => {
     const lists = dates.map(
       (date) => sql`SELECT * FROM (
-        SELECT product_id, amount FROM ${ranked} AND period = ${date}
+        SELECT product_id, amount FROM ${ranked} WHERE ${isGain} AND period = ${date}
         ORDER BY amount DESC LIMIT ${limit} OFFSET ${offset}) AS one_day`,
     )
     return sql`(${join(lists, ' UNION ALL ')}) AS each_day`
@@ -75,7 +76,7 @@ async function topGainers(shop: Shop, question: Question): Promise<Score[]> {
   return sumGains(
     shop,
     question,
-    sql`SELECT DISTINCT product_id AS candidate FROM ${ranked} AND ${within(dates)}`,
+    sql`SELECT DISTINCT product_id AS candidate FROM ${ranked} WHERE ${isGain} AND ${within(dates)}`,
   )
 }
 
