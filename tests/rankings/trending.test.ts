@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { setLike } from '../../src/features/likes/set-like.ts'
+import { importText } from '../files/support.ts'
 import { DAY, jobsAtRest } from '../jobs/clock.ts'
 import { inShort, productsNamed, shopAt } from './support.ts'
 
@@ -49,6 +50,17 @@ describe('trending products', () => {
     expect(await trending(shop)).toEqual(['mug 1', 'lamp 1'])
     await shop.staff.mutate('deleteProduct', { id: lamp.id })
     expect([await trending(shop, { brandId }), await trending(shop)]).toEqual([[], ['mug 1']])
+  })
+
+  it('count for the brand that a product has, also after an import changes it', async () => {
+    const shop = await shopAt('2027-03-01T12:00:00Z')
+    const [tern, heron] = [await shop.addBrand('Tern'), await shop.addBrand('Heron')]
+    const ofBrands = () => Promise.all([tern, heron].map(({ id }) => trending(shop, { brandId: id })))
+    await like(shop.member('ada'), await shop.addProduct({ sku: 'mug', name: 'mug', brandId: tern.id }))
+    expect(await ofBrands()).toEqual([['mug 1'], []])
+
+    await importText(shop, 'sku,brand\nmug,Heron')
+    await expect.poll(ofBrands).toEqual([[], ['mug 1']])
   })
 
   it("equal a recount, also where the best is no single day's leader", async () => {
