@@ -20,6 +20,7 @@ const RECOUNTED = `(SELECT id, stock, price, like_count, COALESCE(sold, 0) AS so
 /** Each finds the rows that break its rule. */
 const RULES = {
   'stock is never negative': 'SELECT id FROM products WHERE stock < 0',
+  'the sold-out flag follows the stock': 'SELECT id FROM products WHERE sold_out <> (stock = 0)',
   "a product's count is its likes": `SELECT id FROM ${RECOUNTED} WHERE like_count <> liked`,
   'trending counts the likes that stand': `SELECT id FROM ${RECOUNTED} WHERE like_count <> gained`,
   'each period counts the units paid for': `SELECT id, period FROM sales JOIN ${RECOUNTED} ON id = product_id
