@@ -234,6 +234,14 @@ describe('didYouMean', () => {
     )
   })
 
+  it('mends a Korean word of up to 40 keystrokes, and spends no time on a longer one', async () => {
+    const shop = await startShop()
+    await shelve(shop, ['뷁'.repeat(8), '닭과 꿩의 값'])
+    expect(await meant(shop, `${'뷁'.repeat(7)}뷀`)).toMatch(/^뷁+$/)
+    for (const length of [8, 39]) expect(await meant(shop, `${'뷁'.repeat(length)}뷀`)).toBeNull()
+    expect(await meant(shop, 'ekfrrhk RnjddML rkqt')).toBe('닭과 꿩의 값')
+  })
+
   it('offers only what finds books under the same filter', async () => {
     const shop = await library()
     expect(await meant(shop, 'hobit', { inStock: true })).toBe('hobbit')

@@ -10,8 +10,7 @@ import { besideTitle, parseQuery } from './terms.ts'
 import { tokensToFind, wordsOf } from './text/analyzer.ts'
 import { neighboursOf, onOtherKeyboard } from './text/typos.ts'
 
-/** These three bound the work of one correction. */
-const MAX_LETTERS = 40
+/** These bound the work of one correction. */
 const MAX_TRIALS = 64
 const MAX_SUSPECTS = 4
 
@@ -48,11 +47,9 @@ async function withOneWordMended(shop: Shop, words: string[]): Promise<string[]>
   const unknown = words.filter((word) => !known.has(word))
   if (unknown.length > 1) return []
   // A typo can also make another real word.
-  const suspects = (unknown.length > 0 ? unknown : words.toSorted((a, b) => b.length - a.length))
-    .filter((word) => word.length <= MAX_LETTERS)
-    .slice(0, MAX_SUSPECTS)
+  const suspects = unknown.length > 0 ? unknown : words.toSorted((a, b) => b.length - a.length)
   const queries: string[] = []
-  for (const suspect of suspects) {
+  for (const suspect of suspects.slice(0, MAX_SUSPECTS)) {
     const retyped = wordsOf(onOtherKeyboard(suspect)).join(' ')
     for (const neighbour of await knownWords(shop, [retyped, ...neighboursOf(suspect)])) {
       queries.push(words.with(words.indexOf(suspect), neighbour).join(' '))

@@ -3,12 +3,25 @@ import { convertHangulToQwerty, convertQwertyToHangul } from 'es-hangul'
 const LATIN_KEYS = [...'abcdefghijklmnopqrstuvwxyz']
 /** Shift makes ㅃㅉㄸㄲㅆㅒㅖ. */
 const KOREAN_KEYS = [...LATIN_KEYS, ...'QWERTOP']
-const SYLLABLES = /^[가-힣]+$/
+const UNSHIFTED = /(?![QWERTOP])[A-Z]/g
+/** Bounds the work of one correction. */
+const MAX_KEYSTROKES = 40
+
+const INITIAL = '[rRseEfaqQtTdwWczxvg]'
+const VOWEL = '(?:h[kol]|n[jpl]|ml|[koiOjpuPhynbml])'
+const FINAL = '(?:rt|s[wg]|f[raqtxvg]|qt|[rRsefaqtTdwczxvg])'
+/** es-hangul takes far longer over a word than over its syllables, and throws for keys that make none. */
+const SYLLABLE = new RegExp(`${INITIAL}${VOWEL}(?:${FINAL}(?!${VOWEL}))?`, 'gy')
+const syllablesByKeys = new Map<string, string>()
 
 /** The words that one missed, added, wrong or swapped keystroke would turn into this one. */
 export function neighboursOf(word: string): string[] {
-  if (!/\p{sc=Hangul}/u.test(word)) return edits(word, LATIN_KEYS)
-  return edits(convertHangulToQwerty(word), KOREAN_KEYS).flatMap((keys) => inKorean(keys) ?? [])
+  const isKorean = /\p{sc=Hangul}/u.test(word)
+  const typed = isKorean ? convertHangulToQwerty(word) : word
+  if (typed.length > MAX_KEYSTROKES) return []
+  return isKorean
+    ? edits(typed, KOREAN_KEYS).flatMap((keys) => inKorean(keys) ?? [])
+    : edits(typed, LATIN_KEYS)
 }
 
 /** The text that the same keys give on the other keyboard: `skan` is 나무, and ㅓ뭄 is `jana`. */
@@ -19,13 +32,13 @@ export function onOtherKeyboard(text: string): string {
 }
 
 function inKorean(keys: string): string | undefined {
-  try {
-    const text = convertQwertyToHangul(keys)
-    return SYLLABLES.test(text) ? text : undefined
-  } catch {
-    // es-hangul throws for keys that make no syllable.
-    return undefined
-  }
+  const syllables = keys.replace(UNSHIFTED, (key) => key.toLowerCase()).match(SYLLABLE)
+  return syllables?.join('').length === keys.length ? syllables.map(syllableOf).join('') : undefined
+}
+
+function syllableOf(keys: string): string {
+  if (!syllablesByKeys.has(keys)) syllablesByKeys.set(keys, convertQwertyToHangul(keys))
+  return syllablesByKeys.get(keys)!
 }
 
 function edits(word: string, keys: string[]): string[] {
