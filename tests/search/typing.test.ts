@@ -229,6 +229,8 @@ describe('didYouMean', () => {
         ['노레', '노래'],
         ['Python dlqans', 'Python 입문'],
         ['푸른 skan', '푸른 나무'],
+        ['skan2', null],
+        ['나무ㅋ', '나무'],
         ...['hobbit', 'jame eyer', 'qzxwv', '?!', 'ㅂㅂㅂ', 'ㅏㅏ', null].map((query) => [query, null]),
       ],
     )

@@ -58,9 +58,11 @@ async function withOneWordMended(shop: Shop, words: string[]): Promise<string[]>
   return queries.slice(0, MAX_TRIALS)
 }
 
+/** One of them may be several words, which the other keyboard made of one. */
 async function knownWords(shop: Shop, words: string[]): Promise<Set<string>> {
-  const tokens = [...new Set(words.flatMap(tokensToFind))]
+  const tokensOf = (word: string): string[] => word.split(' ').flatMap(tokensToFind)
+  const tokens = [...new Set(words.flatMap(tokensOf))]
   const terms = new Set(await postingsOf(shop).known([...tokens, ...tokens.map(besideTitle)]))
   const isKnown = (token: string): boolean => terms.has(token) || terms.has(besideTitle(token))
-  return new Set(words.filter((word) => tokensToFind(word).every(isKnown)))
+  return new Set(words.filter((word) => tokensOf(word).every(isKnown)))
 }
