@@ -185,6 +185,25 @@ describe('suggestions', () => {
     await expect(suggestions(shop, 'a'.repeat(257))).rejects.toThrow(/prefix must be at most 256/)
   })
 
+  it('hold a text once however it is spelled, and every text that shares a spelling', async () => {
+    const shop = await startShop()
+    await shelve(shop, [
+      { title: 'The Time Machine', authors: ['Sidney Sheldon'], popularity: 9 },
+      { title: '사과', authors: ['김서연'], popularity: 8 },
+      { title: '시계', authors: ['김수영'], popularity: 7 },
+    ])
+    await expectEach(
+      (prefix) => suggested(shop, prefix),
+      [
+        ['t', ['The Time Machine']],
+        ['s', ['Sidney Sheldon']],
+        ['ㅅ', ['사과', '시계']],
+        ['ㅅㄱ', ['사과', '시계']],
+        ['ㄱㅅㅇ', ['김서연', '김수영']],
+      ],
+    )
+  })
+
   it('are the best known of all, however many begin alike', async () => {
     const shop = await startShop()
     const book = fc.record({

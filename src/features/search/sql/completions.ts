@@ -5,6 +5,7 @@ import type { Shop } from '../../../platform/shop.ts'
 import { AUTHORS_AS_TEXT, parseAuthors } from '../../books/book.loaders.ts'
 import { LOW_BITS, PLACE_BITS } from '../places.ts'
 import type { Suggestion } from '../search.types.ts'
+import { digestOf } from '../text/spelling.ts'
 import { LAST_BAND, TITLE } from './suggestion-rows.ts'
 
 type Candidate = [band: number, spelling: string, source: number, obscurity: number, productId: number]
@@ -13,7 +14,7 @@ const CANDIDATE = `band, spelling, source, place >> ${PLACE_BITS}, place & ${LOW
 const BEST_PLACE = raw(`MIN((obscurity << ${PLACE_BITS}) + product_id)`)
 const BANDS = raw(Array.from({ length: LAST_BAND }, (_, index) => index + 1).join(', '))
 
-/** The `count` best known different spellings that begin with this one, each as its best known book has it. */
+/** The `count` best known different texts with a spelling that begins so, each as its best known book has it. */
 export async function completionsOf(shop: Shop, prefix: string, count: number): Promise<Suggestion[]> {
   for (let limit = 4 * count; ; limit *= 8) {
     const candidates = await selectCandidates(shop, prefix, limit)
@@ -38,7 +39,7 @@ function bestOf(candidates: Candidate[]): Candidate[] {
   const seen = new Set<string>()
   return candidates
     .toSorted((a, b) => a[3] - b[3])
-    .filter(([, spelling, source]) => seen.size < seen.add(`${source === TITLE}:${spelling}`).size)
+    .filter(([, spelling, source]) => seen.size < seen.add(`${source === TITLE}:${digestOf(spelling)}`).size)
 }
 
 /** Reads one value for each, which costs a fraction of loading its book. */

@@ -1,8 +1,11 @@
 // Suggestions compare text keystroke by keystroke, so that a syllable may be half typed.
+import { hash } from 'node:crypto'
 import { disassemble } from 'es-hangul'
 import { fold, truncate } from './fold.ts'
 
-const MAX_SPELLING_LENGTH = 100
+/** With a digest, a spelling has to fit a column of 100. */
+const MAX_SPELLING_LENGTH = 90
+const DIGEST_LENGTH = 6
 const HANGUL = /[가-힣ㄱ-ㅣ]/g
 const ARTICLE = /^(?:the|an?)\s+/i
 
@@ -29,10 +32,18 @@ export function authorSpellings(name: string): string[] {
   return spellingsOf(name, lastSpace < 0 ? name : name.slice(lastSpace) + name.slice(0, lastSpace))
 }
 
+/** The same for all spellings of a text, and different for texts that only share one, as 사과 and 시계 do ㅅㄱ. */
+export function digestOf(spelling: string): string {
+  return spelling.split(' ')[1] ?? hash('md5', spelling, 'base64url').slice(0, DIGEST_LENGTH)
+}
+
+/** The text's own spelling, and others that end in its digest, after a space that no prefix holds. */
 function spellingsOf(text: string, variant: string): string[] {
-  const spellings = new Set([spellingOf(text)])
-  if (variant !== text) spellings.add(spellingOf(variant))
-  if (/\p{sc=Hangul}/u.test(text)) spellings.add(spellingOf(text, (syllable) => strokesOf(syllable)[0]!))
-  spellings.delete('')
-  return [...spellings]
+  const own = spellingOf(text)
+  if (own === '') return []
+  const others = new Set<string>()
+  if (variant !== text) others.add(spellingOf(variant))
+  if (/\p{sc=Hangul}/u.test(text)) others.add(spellingOf(text, (syllable) => strokesOf(syllable)[0]!))
+  others.delete(own)
+  return [own, ...[...others].map((other) => `${other} ${digestOf(own)}`)]
 }
