@@ -93,6 +93,20 @@ describe('a query', () => {
     )
   })
 
+  it('finds a word that a version or a trade mark follows', async () => {
+    const shop = await startShop()
+    await shelve(shop, ['C++17 in Detail', 'LEGO™ Ideas'])
+    await expectEach(
+      (query) => titles(shop, query),
+      [
+        ['c++', ['C++17 in Detail']],
+        ['c++17', ['C++17 in Detail']],
+        ['c', []],
+        ['lego', ['LEGO™ Ideas']],
+      ],
+    )
+  })
+
   it('is only ever words, whatever it holds', async () => {
     const shop = await library()
     const piece = fc.oneof(

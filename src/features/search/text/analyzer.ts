@@ -7,7 +7,7 @@ const MAX_TOKEN_LENGTH = 40
 /** Korean, Chinese and Japanese, in which a space tells little about where a word ends. */
 const SYLLABLE = String.raw`[\p{sc=Hangul}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]`
 const LETTER = String.raw`(?:(?!${SYLLABLE})[\p{L}\p{N}\p{M}])`
-const WORD = new RegExp(`${SYLLABLE}+|${LETTER}+(?:'${LETTER}+)*(?:%|(?:\\+\\+|#)(?!\\d))?`, 'gu')
+const WORD = new RegExp(`${SYLLABLE}+|${LETTER}+(?:'${LETTER}+)*(?:%|\\+\\+|#(?!\\d))?`, 'gu')
 const SYLLABIC = new RegExp(SYLLABLE, 'u')
 
 export const isSyllabic = (word: string): boolean => SYLLABIC.test(word)

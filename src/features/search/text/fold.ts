@@ -17,10 +17,13 @@ const FOLDABLE = new RegExp(
   `[\\u0300-\\u036f]|\\p{Default_Ignorable_Code_Point}|[${Object.keys(plainForms).join('')}]`,
   'gu',
 )
+/** Unicode would spell these out, as a part of the word before them. */
+const TRADE_MARKS = /[™℠]/g
 
 /** Without letter case, accents, invisible characters and wide forms. Hangul comes out as loose jamo. */
 export function fold(text: string): string {
   return text
+    .replace(TRADE_MARKS, ' ')
     .normalize('NFKD')
     .toLowerCase()
     .replace(FOLDABLE, (character) => plainForms[character] ?? '')
