@@ -24,7 +24,7 @@ const TITLE_ENDINGS = [/(?<!^)[([][^([]*[)\]]$/, /:\s.*/s]
 export function termsOfText(title: string, authors: string[], isbn13: string | null): string[] {
   const words = wordsOf(title)
   const terms = new Set(tokensToIndex(words))
-  const others = authors.flatMap((name) => tokensToIndex(wordsOf(name))).filter((token) => !terms.has(token))
+  const others = authors.flatMap(tokensOfName).filter((token) => !terms.has(token))
   if (mixesScripts([...terms, ...others])) terms.add(MIXED_SCRIPTS)
   for (const token of others) terms.add(besideTitle(token))
   if (isbn13 && !terms.has(isbn13)) terms.add(besideTitle(isbn13))
@@ -34,6 +34,13 @@ export function termsOfText(title: string, authors: string[], isbn13: string | n
     if (ending.test(title)) terms.add(wholeTitle(wordsOf(title.replace(ending, ''))))
   }
   return [...terms]
+}
+
+/** J. K. Rowling is typed as `jk rowling` too. */
+function tokensOfName(name: string): string[] {
+  const words = wordsOf(name)
+  const initials = words.filter((word) => /^[a-z]$/.test(word))
+  return tokensToIndex(initials.length > 1 ? [...words, initials.join('')] : words)
 }
 
 export interface Query {
