@@ -75,6 +75,22 @@ describe("the database's index", () => {
     expect(await titles(await startInstance(env), 'lind harbour')).toEqual(['North Harbour'])
   })
 
+  it('shows after reindex what was renamed or deleted by hand', async () => {
+    const shop = await startShop()
+    const [, id] = await shelve(shop, ['Winter tale', 'Wild tale'])
+    const found = async () => [await titles(shop, 'tale'), await suggested(shop)]
+    expect(await found()).toEqual([
+      ['Winter tale', 'Wild tale'],
+      ['Wild tale', 'Winter tale'],
+    ])
+    const { db } = shop.inner
+    await db.book.deleteMany({ where: { productId: id } })
+    await db.product.deleteMany({ where: { id } })
+    await db.product.updateMany({ data: { name: 'Windy tale' } })
+    await shelfgate(['reindex'], shop.env)
+    await expect.poll(found, { timeout: 10_000 }).toEqual([['Windy tale'], ['Windy tale']])
+  })
+
   it('is rebuilt by reindex, from where an interrupted run stopped', async () => {
     const shop = await startShop()
     const [first] = await shelve(shop, ['Old one', 'Old two', 'Old three'])

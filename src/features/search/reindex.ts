@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises'
 import type { Shop } from '../../platform/shop.ts'
-import { indexProducts } from './index-products.ts'
+import { recordBulkChange } from '../catalog/record-change.ts'
+import { BATCH_SIZE, indexProducts } from './index-products.ts'
 import { lockNextProducts } from './lock-next-products.ts'
 import { beginBuild, continueBuild } from './opensearch/build-index.ts'
 import { clientOf, faultOf } from './opensearch/client.ts'
@@ -50,8 +51,26 @@ async function rewriteDatabaseIndex(shop: Shop, report: Report): Promise<void> {
     })
     await letOthersWrite()
   }
+  await removeOrphans(shop)
   await postingsOf(shop).compact()
-  await db.searchState.deleteMany({ where })
+  await shop.write(async (tx) => {
+    await tx.db.searchState.deleteMany({ where })
+    // What was changed by hand is found now, and must not be shown as it was cached.
+    recordBulkChange(tx)
+  })
+}
+
+/** Removes the documents of products whose rows were deleted by hand. */
+async function removeOrphans(shop: Shop, after = 0): Promise<void> {
+  const rows = await shop.db.$queryRaw<{ id: number }[]>`
+    SELECT id FROM search_documents AS document
+    WHERE id > ${after} AND NOT EXISTS (SELECT 1 FROM products WHERE products.id = document.id)
+    ORDER BY id LIMIT ${BATCH_SIZE}`
+  const ids = rows.map(({ id }) => id)
+  if (ids.length === 0) return
+  await shop.write((tx) => indexProducts(tx, ids))
+  await letOthersWrite()
+  await removeOrphans(shop, ids.at(-1))
 }
 
 /** Builds a new OpenSearch index beside the live one, and switches to it. */
