@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { emptyShop, shelfgate, startInstance, startShop } from '../support/shop.ts'
+import { clusterBehindProxy, faults } from './cluster.ts'
 import { shelve, titles } from './shelf.ts'
 
 const names = async (shop, query, sort = 'LATEST') =>
@@ -89,6 +90,17 @@ describe("the database's index", () => {
     await db.product.updateMany({ data: { name: 'Windy tale' } })
     await shelfgate(['reindex'], shop.env)
     await expect.poll(found, { timeout: 10_000 }).toEqual([['Windy tale'], ['Windy tale']])
+  })
+
+  it('is rebuilt by reindex also while a gateway builds its first OpenSearch index', async () => {
+    const shop = await startShop()
+    await shelve(shop, ['Old one'])
+    await shop.inner.db.product.updateMany({ data: { name: 'Renamed' } })
+    await shop.inner.db.searchState.create({ data: { role: 'next', name: 'begun' } })
+    const cluster = await clusterBehindProxy()
+    cluster.fault = faults.dead
+    await shelfgate(['reindex'], { ...shop.env, OPENSEARCH_URL: cluster.url })
+    await expect.poll(() => titles(shop, 'renamed'), { timeout: 10_000 }).toEqual(['Renamed'])
   })
 
   it('is rebuilt by reindex, from where an interrupted run stopped', async () => {

@@ -92,10 +92,13 @@ async function rebuildClusterIndex(shop: Shop, report: Report): Promise<void> {
   }
 }
 
-/** Whether an earlier run finished with the database and was interrupted at OpenSearch. */
+/**
+ * Whether an earlier run finished with the database and was interrupted at OpenSearch. Without a live
+ * index, the build may be a gateway's own.
+ */
 async function isBuildingCluster({ db }: Shop): Promise<boolean> {
   const roles = (await db.searchState.findMany()).map(({ role }) => role)
-  return roles.includes('next') && !roles.includes('rewrite')
+  return roles.includes('live') && roles.includes('next') && !roles.includes('rewrite')
 }
 
 /** Stops queueing changes for a cluster that the shop no longer has. */
