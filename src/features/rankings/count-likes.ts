@@ -1,3 +1,4 @@
+import { batchesOf } from '../../platform/batches.ts'
 import { join } from '../../platform/database/sql.ts'
 import { ScheduledJob } from '../../platform/jobs/job.ts'
 import { productSaved } from '../catalog/catalog.events.ts'
@@ -22,10 +23,10 @@ export const followBrands = productSaved.listen(async ({ db }, ids) => {
   // This spares an import of new products all further statements.
   const [last] = await db.$queryRaw<{ id: unknown }[]>`SELECT MAX(product_id) AS id FROM like_gains`
   const mayHaveGains = ids.filter((id) => id <= Number(last!.id))
-  for (let start = 0; start < mayHaveGains.length; start += ROWS_PER_STATEMENT) {
+  for (const some of batchesOf(mayHaveGains, ROWS_PER_STATEMENT)) {
     await db.$executeRaw`
       UPDATE like_gains SET brand_id = (SELECT brand_id FROM products WHERE id = product_id)
-      WHERE product_id IN (${join(mayHaveGains.slice(start, start + ROWS_PER_STATEMENT))})
+      WHERE product_id IN (${join(some)})
         AND COALESCE(brand_id, 0) <> (SELECT COALESCE(brand_id, 0) FROM products WHERE id = product_id)`
   }
 })

@@ -1,3 +1,4 @@
+import { batchesOf } from '../../platform/batches.ts'
 import type { Dialect } from '../../platform/database/dialect.ts'
 import { join, raw, sql, valuesOf, type Sql } from '../../platform/database/sql.ts'
 import type { Transaction } from '../../platform/write.ts'
@@ -37,8 +38,7 @@ export class Tally {
     const rows = [...this.rows.values()].sort(
       (a, b) => a.period.localeCompare(b.period) || a.product_id - b.product_id,
     )
-    for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
-      const some = rows.slice(start, start + ROWS_PER_STATEMENT)
+    for (const some of batchesOf(rows, ROWS_PER_STATEMENT)) {
       const values = table === 'sales' ? valuesOf(some) : withBrands(some)
       await tx.db.$executeRaw(addTo(tx.shop.dialect, table, values))
     }

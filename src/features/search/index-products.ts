@@ -1,3 +1,4 @@
+import { batchesOf } from '../../platform/batches.ts'
 import type { Transaction } from '../../platform/write.ts'
 import { describeProducts } from './describe-products.ts'
 import { searchTags } from './search.ts'
@@ -12,9 +13,7 @@ export const BATCH_SIZE = 2500
  * never behind them, and notes them for OpenSearch.
  */
 export async function indexProducts(tx: Transaction, productIds: readonly number[]): Promise<void> {
-  const ids = [...new Set(productIds)]
-  for (let start = 0; start < ids.length; start += BATCH_SIZE) {
-    const batch = ids.slice(start, start + BATCH_SIZE)
+  for (const batch of batchesOf([...new Set(productIds)], BATCH_SIZE)) {
     await replaceEntries(tx, batch)
     const queued = await tx.db.$executeRaw`
       INSERT INTO search_queue (product_ids)

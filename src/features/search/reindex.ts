@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import type { Shop } from '../../platform/shop.ts'
+import { lastProductId } from '../catalog/add-products.ts'
 import { recordBulkChange } from '../catalog/record-change.ts'
 import { BATCH_SIZE, indexProducts } from './index-products.ts'
 import { lockNextProducts } from './lock-next-products.ts'
@@ -108,10 +109,6 @@ function forgetCluster(shop: Shop): Promise<void> {
     await tx.db.searchQueueEntry.deleteMany()
     tx.touch(searchTags.cluster)
   })
-}
-
-async function lastProductId({ db }: Shop): Promise<number> {
-  return (await db.product.findFirst({ orderBy: { id: 'desc' }, select: { id: true } }))?.id ?? 0
 }
 
 /** SQLite has one writer, and a waiting process looks for its turn every few milliseconds. */

@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader'
+import { batchesOf } from '../batches.ts'
 import type { MaybeAsync } from '../maybe-async.ts'
 import type { Shop } from '../shop.ts'
 import { Layer, type Entry, type Key as LayerKey, type LayerHost } from './layer.ts'
@@ -118,9 +119,8 @@ export class Cache {
       tags: (key, value) => loader.tags(key, value as Value | null),
       load: async (keys) => {
         const values = new Map<Key, Value>()
-        for (let from = 0; from < keys.length; from += KEYS_PER_STATEMENT) {
-          const rows = await loader.load(this.wholeShop(), keys.slice(from, from + KEYS_PER_STATEMENT))
-          for (const [key, value] of rows) values.set(key, value)
+        for (const some of batchesOf(keys, KEYS_PER_STATEMENT)) {
+          for (const [key, value] of await loader.load(this.wholeShop(), some)) values.set(key, value)
         }
         return values
       },

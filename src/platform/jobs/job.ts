@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { Cron } from 'croner'
 import { Duration, type DurationLike } from 'luxon'
+import { batchesOf } from '../batches.ts'
 import { valuesOf } from '../database/sql.ts'
 import type { Settings } from '../settings.ts'
 import { perShop, type Shop } from '../shop.ts'
@@ -75,10 +76,12 @@ export class Job<Payload> extends JobKind {
 
   /** One job for each payload. They exist only if the transaction commits. */
   async enqueue(tx: Transaction, payloads: readonly Payload[], runAt = tx.now): Promise<void> {
-    for (let start = 0; start < payloads.length; start += ROWS_PER_INSERT) {
-      const rows = payloads
-        .slice(start, start + ROWS_PER_INSERT)
-        .map((payload) => ({ name: this.name, payload: JSON.stringify(payload), run_at: runAt }))
+    for (const batch of batchesOf(payloads, ROWS_PER_INSERT)) {
+      const rows = batch.map((payload) => ({
+        name: this.name,
+        payload: JSON.stringify(payload),
+        run_at: runAt,
+      }))
       await tx.db.$executeRaw`INSERT INTO jobs ${valuesOf(rows)}`
       tx.afterCommit(() => doorbell(tx.shop).emit('ring', rows.length))
     }
