@@ -147,7 +147,7 @@ export class Cache {
     }
     let fetched: Entries
     try {
-      fetched = own.length > 0 ? await (flight.landing = source.fill(own)) : new Map()
+      fetched = own.length > 0 ? await (flight.landing = source.fill(own)) : (new Map() as Entries)
     } finally {
       flight.landing = undefined
       for (const key of own) flights.delete(source.localKey(key))
