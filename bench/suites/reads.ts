@@ -1,5 +1,5 @@
 // The storefront's reads with default settings, beside the fastest GraphQL servers.
-import { catalogOf, rowsOf } from '../support/catalog-requests.ts'
+import { catalogOf, readIndexes, rowsOf } from '../support/catalog-requests.ts'
 import { drawChart } from '../support/chart.ts'
 import { scoped } from '../support/cleanup.ts'
 import { ENGINES, type Engine } from '../support/dataset.ts'
@@ -11,6 +11,9 @@ import { printResults, target } from '../support/report.ts'
 
 const APOLLO = 'Apollo Server'
 const BARE = 'Bare node:http'
+
+/** In seconds. */
+const WARM_UP = { hot: 5, withoutCache: 8, withCache: 25 }
 
 const PEERS = {
   'Mercurius, cache': ['mercurius.js', { CACHE: 'on' }],
@@ -30,7 +33,6 @@ const WORKLOADS = [
     peers: ['Mercurius, cache', 'Yoga, cache'],
     factor: 2,
     perSecond: 16,
-    warmUp: 2,
   },
   {
     name: 'Mixed',
@@ -38,8 +40,7 @@ const WORKLOADS = [
     stream: mixed,
     peers: ['Mercurius, cache', 'Mercurius', 'Yoga, cache'],
     factor: 2,
-    perSecond: 14_000,
-    warmUp: 12,
+    perSecond: 10_000,
   },
   {
     name: 'Unseen',
@@ -47,8 +48,7 @@ const WORKLOADS = [
     stream: unseen,
     peers: ['Mercurius', 'Yoga'],
     factor: 2,
-    perSecond: 10_000,
-    warmUp: 12,
+    perSecond: 8_000,
   },
   {
     name: 'Cold',
@@ -57,7 +57,6 @@ const WORKLOADS = [
     peers: ['Mercurius', 'Yoga'],
     factor: 1.2,
     perSecond: 10_000,
-    warmUp: 12,
   },
 ]
 
@@ -80,6 +79,7 @@ export async function run() {
 async function measure(workload: (typeof WORKLOADS)[number], engine: Engine): Promise<Result[]> {
   const env = await catalogOf(workload.size, engine)
   const rows = await rowsOf(env)
+  await readIndexes(env)
   const contenders = [await startShelfgate(env)]
   for (const name of [...workload.peers, APOLLO]) {
     contenders.push(await startPeer(name, PEERS[name][0], { ...env, ...PEERS[name][1] }))
@@ -95,16 +95,22 @@ async function measure(workload: (typeof WORKLOADS)[number], engine: Engine): Pr
     sample.filter(({ body }) => body.query.startsWith('query')),
   )
 
-  const [warmUpCount, roundCount] = [workload.warmUp, options.seconds].map(
+  const warmUpSeconds = ({ name }) =>
+    workload.stream === hot
+      ? WARM_UP.hot
+      : /Shelfgate|cache/.test(name)
+        ? WARM_UP.withCache
+        : WARM_UP.withoutCache
+  const [warmUpCount, roundCount] = [WARM_UP.withCache, options.seconds].map(
     (seconds) => seconds * workload.perSecond,
   )
   const results = await race(
     contenders,
     (round, contender) =>
       round === 0
-        ? slice(streams.get(contender), sample.length, warmUpCount)
+        ? slice(streams.get(contender), sample.length, warmUpSeconds(contender) * workload.perSecond)
         : slice(streams.get(contender), sample.length + warmUpCount + (round - 1) * roundCount, roundCount),
-    { warmUpSeconds: workload.warmUp, neverRepeat: workload.stream !== hot },
+    { warmUpSeconds, neverRepeat: workload.stream !== hot },
   )
 
   printResults(`${workload.name}, on ${engine}`, results)

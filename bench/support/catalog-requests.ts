@@ -34,6 +34,18 @@ export async function rowsOf(env: NodeJS.ProcessEnv): Promise<Row[]> {
   return rows
 }
 
+/** Brings the lists' indexes into memory, so that the first contender does not do it for the others. */
+export async function readIndexes(env: NodeJS.ProcessEnv): Promise<void> {
+  const db = await connect(env)
+  for (const column of new Set(Object.values(SORT_COLUMNS))) {
+    for (const index of [`products_by_${column}`, `products_by_brand_${column}`]) {
+      const hint = db.isSqlite ? `INDEXED BY ${index}` : `FORCE INDEX (${index})`
+      await db.query(`SELECT COUNT(${column}) FROM products ${hint} WHERE deleted = 0`)
+    }
+  }
+  await db.close()
+}
+
 export function inOrder(rows: Row[], sort: Sort): Row[] {
   const column = SORT_COLUMNS[sort]
   const ascending = rows.toSorted((a, b) => a[column]! - b[column]! || a.id - b.id)

@@ -92,12 +92,13 @@ export async function drive(url: string, requests: Request[], load: Load = {}): 
 export async function race(
   contenders: Contender[],
   requests: (round: number, contender: Contender) => Request[],
-  { warmUpSeconds = 2, ...load }: Load & { warmUpSeconds?: number } = {},
+  { warmUpSeconds = 2, ...load }: Load & { warmUpSeconds?: number | ((contender: Contender) => number) } = {},
 ): Promise<Result[]> {
   const rounds = new Map(contenders.map((contender) => [contender, [] as Measurement[]]))
   for (let round = 0; round <= options.rounds; round++) {
     for (const contender of contenders) {
-      const thisLoad = round > 0 ? load : { ...load, seconds: warmUpSeconds, inspect: true }
+      const seconds = typeof warmUpSeconds === 'number' ? warmUpSeconds : warmUpSeconds(contender)
+      const thisLoad = round > 0 ? load : { ...load, seconds, inspect: true }
       const measurement = await drive(contender.url, requests(round, contender), thisLoad)
       if (round > 0) rounds.get(contender)!.push(measurement)
       // What was under way when wrk stopped must not run into the next contender's time.
