@@ -1,6 +1,6 @@
 import { globalId } from '../../graphql/relay/global-id.ts'
 import type { Loader } from '../../platform/cache/cache.ts'
-import { join, sql } from '../../platform/database/sql.ts'
+import { sql } from '../../platform/database/sql.ts'
 import type { Brand } from './brand.types.ts'
 import { catalogTags } from './catalog.tags.ts'
 import type { Product } from './product.types.ts'
@@ -9,7 +9,7 @@ import { selectProducts } from './select-products.ts'
 export const productById: Loader<number, Product> = {
   name: 'product',
   async load(shop, ids) {
-    const products = await selectProducts(shop, shop.db, sql`id IN (${join(ids)})`)
+    const products = await selectProducts(shop, shop.db, sql`id IN (${shop.dialect.ids(ids)})`)
     return products.map((product) => [product.rowId, product])
   },
   tags: (id) => [catalogTags.product(id), catalogTags.bulk],
@@ -33,10 +33,10 @@ export function toBrand({ id, name }: { id: number; name: string }): Brand {
 
 export const brandById: Loader<number, Brand> = {
   name: 'brand',
-  async load({ db }, ids) {
+  async load({ db, dialect }, ids) {
     const rows = await db.$queryRaw<
       { id: number; name: string }[]
-    >`SELECT id, name FROM brands WHERE id IN (${join(ids)})`
+    >`SELECT id, name FROM brands WHERE id IN (${dialect.ids(ids)})`
     return rows.map((row) => [row.id, toBrand(row)])
   },
   tags: (id, brand) => [brand ? catalogTags.brand(id) : catalogTags.brands],

@@ -1,4 +1,4 @@
-import { empty, raw, sql, type Sql } from './sql.ts'
+import { empty, join, raw, sql, type Sql } from './sql.ts'
 
 /** The SQL that differs between the two databases. */
 export interface Dialect {
@@ -9,6 +9,8 @@ export interface Dialect {
   forUpdate: Sql
   /** A table that is read through this index, whatever the planner's statistics say. */
   indexed(table: string, index: string): Sql
+  /** What goes into an `IN (…)`, for a statement that runs often. */
+  ids(ids: readonly number[]): Sql
   /** The rows in either of two disjoint ranges of one index, in the form that seeks to both. */
   either(select: (condition: Sql) => Sql, one: Sql, other: Sql): Sql
 }
@@ -18,6 +20,7 @@ export const mysql: Dialect = {
   insertIgnore: raw('INSERT IGNORE INTO'),
   forUpdate: raw('FOR UPDATE'),
   indexed: (table, index) => raw(`${table} FORCE INDEX (${index})`),
+  ids: (ids) => join(ids),
   either: (select, one, other) => select(sql`((${one}) OR (${other}))`),
 }
 
@@ -26,6 +29,8 @@ export const sqlite: Dialect = {
   insertIgnore: raw('INSERT OR IGNORE INTO'),
   forUpdate: empty,
   indexed: (table, index) => raw(`${table} INDEXED BY ${index}`),
+  // Each length of a list would be a prepared statement of its own, with memory that V8 cannot see.
+  ids: (ids) => sql`SELECT value FROM json_each(${JSON.stringify(ids)})`,
   // With OR, SQLite walks through all ties before a cursor. It merges a union's sides without sorting.
   either: (select, one, other) => sql`${select(one)} UNION ALL ${select(other)}`,
 }
