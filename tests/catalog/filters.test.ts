@@ -20,7 +20,10 @@ async function largeShop() {
 async function planOf(shop, statements, column) {
   const { sql, args } = statements.find(({ sql }) => sql.includes(column))
   const explain = onMysql() ? 'EXPLAIN FORMAT=JSON' : 'EXPLAIN QUERY PLAN'
-  const steps = await shop.inner.db.$queryRawUnsafe(`${explain} ${sql}`, ...args.map(BigInt))
+  const steps = await shop.inner.db.$queryRawUnsafe(
+    `${explain} ${sql}`,
+    ...args.map((arg) => (String(arg).startsWith('[') ? arg : BigInt(arg))),
+  )
   return steps.flatMap(Object.values).join(' ')
 }
 
