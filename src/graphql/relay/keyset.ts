@@ -4,7 +4,7 @@ import type { MaybeAsync } from '../../platform/maybe-async.ts'
 import type { Shop } from '../../platform/shop.ts'
 import type { Context } from '../context.ts'
 import type { Connection, PageArgs } from './connection.ts'
-import { comparePositions, type Position } from './cursor.ts'
+import type { Position } from './cursor.ts'
 import { scanHead } from './heads.ts'
 import { paginate } from './paginate.ts'
 import { readPositions } from './read-positions.ts'
@@ -87,8 +87,7 @@ export async function selectPositions(
     )
 
   const order = key ? sql`sortKey ${direction}, sortId ${direction}` : sql`sortId ${direction}`
-  const positions = await readPositions(shop, sql`${rows} ORDER BY ${order} LIMIT ${limit}`)
-  return positions.sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
+  return readPositions(shop, sql`${rows} ORDER BY ${order} LIMIT ${limit}`, descending)
 }
 
 export async function countAll({ db }: Shop, keyset: Pick<Keyset, 'source'>): Promise<number> {

@@ -3,7 +3,7 @@ import type { Queries } from '../../platform/database/database.ts'
 import { isRejected } from '../../platform/database/errors.ts'
 import { join, raw, sql, type Sql } from '../../platform/database/sql.ts'
 import { perShop, type Shop } from '../../platform/shop.ts'
-import type { Position } from './cursor.ts'
+import { comparePositions, type Position } from './cursor.ts'
 
 /** More would save little, and a slow one holds up the rest. */
 const SELECTS_PER_STATEMENT = 8
@@ -35,11 +35,12 @@ const batchOf = perShop(
     ),
 )
 
-/** The rows of a select with the columns `sortKey` and `sortId`, in any order. */
-export async function readPositions(shop: Shop, select: Sql): Promise<Position[]> {
+/** The rows of a select with the columns `sortKey` and `sortId`. `GROUP_CONCAT` promises no order, so this sorts. */
+export async function readPositions(shop: Shop, select: Sql, descending: boolean): Promise<Position[]> {
   const packed = await batchOf(shop).load(select)
-  return (packed?.split(',') ?? []).map((pair) => ({
+  const positions = (packed?.split(',') ?? []).map((pair) => ({
     key: BigInt(pair.slice(0, pair.indexOf(' '))),
     id: Number(pair.slice(pair.indexOf(' '))),
   }))
+  return positions.sort((a, b) => (descending ? comparePositions(b, a) : comparePositions(a, b)))
 }

@@ -2,7 +2,7 @@
 // condition allows. The first is quick for what is common and the second for what is rare. Both get
 // the same budget, which grows until one of them finishes, so no statistics have to be right.
 import { setImmediate } from 'node:timers/promises'
-import { comparePositions, type Position } from '../../../graphql/relay/cursor.ts'
+import type { Position } from '../../../graphql/relay/cursor.ts'
 import { readPositions } from '../../../graphql/relay/read-positions.ts'
 import { sql, type Sql } from '../../../platform/database/sql.ts'
 import { perShop, type Shop } from '../../../platform/shop.ts'
@@ -19,10 +19,7 @@ export const databaseIndex = perShop((shop): SearchIndex => {
   const { joinInOrder } = postingsOf(shop)
   return {
     async scan(search, stretch) {
-      const read = async (select: Sql): Promise<Position[]> =>
-        (await readPositions(shop, select)).sort(
-          (a, b) => comparePositions(a, b) * (stretch.descending ? -1 : 1),
-        )
+      const read = (select: Sql): Promise<Position[]> => readPositions(shop, select, stretch.descending)
       const sources = await Sources.of(shop, search)
       const inOrder = sources.inOrder(stretch)
       if (sources.needsNoCheck) return read(inOrder.select(stretch.limit))
